@@ -1,0 +1,1 @@
+"""The specification as data: chapters, requirements, worked examples and JSON Schemas."""

@@ -1,0 +1,1 @@
+"""Bundled candidates: one file for each library, which calls it and holds no mathematics."""

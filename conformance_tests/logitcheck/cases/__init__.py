@@ -1,0 +1,1 @@
+"""Drawing cases: Hypothesis draws shapes, and a seeded sampler fills them with numbers."""

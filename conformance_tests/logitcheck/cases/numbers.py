@@ -1,0 +1,78 @@
+"""Arrays of numbers in three tiers. Only exact or elementwise steps, so all machines agree."""
+
+from collections.abc import Sequence
+from itertools import count
+from random import Random
+from typing import Literal, TypeVar
+
+import numpy as np
+
+from logitcheck_reference.structure import Array
+
+from ..protocol.messages import Arithmetic
+
+Item = TypeVar("Item")
+Tier = Literal["dyadic", "full", "graded", "scaled", "cancelling"]
+"""Small dyadics show structure, full mantissas show precision, and the last three are stress."""
+
+
+class Numbers:
+    def __init__(self, random: Random, arithmetic: Arithmetic) -> None:
+        self.random = random
+        self.arithmetic = arithmetic
+        self.tier: Tier = "dyadic"
+        self._rotation = count()
+        # NumPy keeps the stream of RandomState, unlike Generator's, the same in every version.
+        self.stream = np.random.RandomState(random.getrandbits(32))
+
+    def choice(self, options: Sequence[Item]) -> Item:
+        return self.random.choice(options)
+
+    def in_rotation(self, options: Sequence[Item]) -> Item:
+        """Each option in turn, so that none is missed by chance."""
+        return options[next(self._rotation) % len(options)]
+
+    def chance(self, probability: float) -> bool:
+        return self.random.random() < probability
+
+    def shuffled(self, items: Sequence[Item]) -> list[Item]:
+        return self.random.sample(items, len(items))
+
+    def by_precision(self, double: Item, single: Item) -> Item:
+        return single if self.arithmetic == "float32" else double
+
+    def integers(self, low: int, high: int, *shape: int) -> Array:
+        """Whole numbers from `low` to `high`, as floats."""
+        return np.floor(self.stream.random_sample(shape) * (high - low + 1)) + low
+
+    def entries(self, *shape: int) -> Array:
+        """Numbers of order 1."""
+        if self.tier == "dyadic":
+            steps = self.choice([1, 2, 4])
+            return self.integers(-3 * steps, 3 * steps, *shape) / steps
+        if self.arithmetic == "exact" and self.tier == "full":
+            return self.integers(-64, 64, *shape) / 16
+        return self.stream.random_sample(shape) * 4 - 2
+
+    def scales(self, size: int) -> Array:
+        """Powers of 2 for the units of some columns."""
+        if self.tier == "graded":
+            reach = self.by_precision(10, 2)
+            return np.ldexp(1.0, self.integers(-reach, reach, size).astype(int))
+        return np.ones(size)
+
+    def magnitude(self) -> float:
+        """A power of 2 for the units of a whole array."""
+        if self.tier != "scaled":
+            return 1.0
+        return 2.0 ** self.choice(self.by_precision([-50, -36, -22, 18, 34], [-16, -10, 10, 16]))
+
+    def nonsingular(self, size: int) -> Array:
+        """A well-conditioned square matrix of small dyadics, with no symmetry but by chance."""
+        matrix = self.integers(-1, 1, size, size) * self.choice([1, 1, 0.5])
+        matrix *= self.stream.random_sample((size, size)) < 4 / size
+        np.fill_diagonal(matrix, 0)
+        # A dominant diagonal makes it nonsingular, and shuffling the rows hides that.
+        signs = 2 * self.integers(0, 1, size) - 1
+        np.fill_diagonal(matrix, signs * (np.abs(matrix).sum(axis=1) + self.choice([0.5, 1, 2])))
+        return np.array(matrix[self.shuffled(range(size))] + 0.0)

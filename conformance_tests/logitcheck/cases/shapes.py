@@ -1,0 +1,145 @@
+"""The shapes of models: sizes, labels and codings, drawn by Hypothesis."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+
+import hypothesis
+from hypothesis import strategies as st
+
+from .labels import FAMILIES, MAX_LABELS
+
+SCHEMES = ("treatment", "sum", "helmert", "difference", "polynomial")
+_POOL_SIZE = 240
+
+
+@dataclass(frozen=True)
+class Shape:
+    n: int
+    categories: tuple[str, ...]
+    baseline: str
+    widths: tuple[int, ...]
+    shared: bool
+    """Whether every logit has the same predictors."""
+    levels: tuple[str, ...]
+    scheme: str
+    reference: str
+
+
+def labels(size: int, family: str, start: int, arrangement: int) -> tuple[str, ...]:
+    """Neighbours from one family: as listed (0), reversed (1), sorted (2) or shuffled."""
+    chosen = (FAMILIES[family] * 2)[start : start + size]
+    if arrangement == 1:
+        chosen.reverse()
+    elif arrangement == 2:
+        chosen.sort()
+    elif arrangement > 2:
+        Random(arrangement).shuffle(chosen)
+    return tuple(chosen)
+
+
+# Every choice is an integer below 100. Hypothesis mixes larger constants from the user's own
+# modules into its draws, which would make the cases depend on where the suite runs.
+_STYLES = st.tuples(
+    st.sampled_from(list(FAMILIES)),
+    st.sampled_from([0] * 16 + list(range(1, MAX_LABELS))),
+    st.sampled_from([0] * 12 + [1, 2] * 4 + list(range(3, 33))),
+)
+_OBSERVATIONS = st.sampled_from([1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 12])
+_CATEGORIES = st.sampled_from([2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 6, 7, 8])
+_WIDTHS = st.sampled_from([1, 2, 2, 2, 3, 3, 3, 4, 5])
+_LEVELS = st.sampled_from([2, 3, 4, 5] * 8 + [6, 7, 8] * 3 + list(range(9, 31)))
+_SHARING = st.sampled_from(["shared", "equal widths", "any widths"])
+_POSITIONS = st.sampled_from([0, -1] * 6 + list(range(1, 30)))
+_SCHEMES = st.sampled_from(SCHEMES)
+
+
+@st.composite
+def shapes(draw: st.DrawFn) -> Shape:
+    """A strategy for the shape of a model."""
+    categories = labels(draw(_CATEGORIES), *draw(_STYLES))
+    levels = labels(draw(_LEVELS), *draw(_STYLES))
+    sharing, logits = draw(_SHARING), len(categories) - 1
+    if sharing == "any widths":
+        widths = tuple(draw(_WIDTHS) for _ in range(logits))
+    else:
+        widths = (draw(_WIDTHS),) * logits
+    return Shape(
+        n=draw(_OBSERVATIONS),
+        categories=categories,
+        baseline=categories[draw(_POSITIONS) % len(categories)],
+        widths=widths,
+        shared=sharing == "shared",
+        levels=levels,
+        scheme=draw(_SCHEMES),
+        reference=levels[draw(_POSITIONS) % len(levels)],
+    )
+
+
+@lru_cache(maxsize=16)
+def drawn_shapes(seed: int) -> list[Shape]:
+    """One pool serves every check, so that Hypothesis costs a run little time."""
+    pool: list[Shape] = []
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        hypothesis.settings.get_profile("default"),
+        max_examples=_POOL_SIZE,
+        database=None,
+        deadline=None,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(shapes())
+    def collect(shape: Shape) -> None:
+        pool.append(shape)
+
+    collect()
+    return pool
+
+
+# Sizes that hide a mistake, or that only real models reach: (n, widths, levels).
+_CORNERS: list[tuple[int, list[int], int]] = [
+    (3, [2, 2], 3),
+    (4, [2] * 11, 12),
+    (1, [1], 2),
+    (3, [3, 3, 3], 30),
+    (70, [2, 3], 4),
+    (2, [1, 3, 2], 11),
+    (5, [12, 12], 23),
+    (1, [2, 2, 2], 10),
+    (3, [1] * 27, 27),
+    (300, [2, 2], 3),
+    (4, [3], 22),
+    (2, [1, 2] * 6, 16),
+    (5, [1, 1, 1, 1], 5),
+    (20, [6] * 6, 7),
+    (2, [2] * 9, 9),
+    (1030, [2, 2], 2),
+    (3, [33], 17),
+    (2, [1] * 39, 29),
+    (130, [1, 2, 1], 6),
+    (3, [3] * 10, 20),
+    (33, [4, 4], 8),
+    (4, [17, 2, 9], 13),
+    (16, [2] * 16, 26),
+    (6, [8, 8, 8], 15),
+]
+
+
+def corner_shapes(random: Random) -> list[Shape]:
+    """Sizes that every run must reach, whatever Hypothesis draws."""
+
+    def named(size: int) -> tuple[str, ...]:
+        return labels(size, random.choice(list(FAMILIES)), 0, random.choice([0, 0, 1, 3, 4]))
+
+    found = []
+    for n, widths, size in _CORNERS:
+        categories, levels = named(len(widths) + 1), named(size)
+        shared = len(set(widths)) == 1 and random.random() < 0.5
+        baseline, scheme, reference = map(random.choice, (categories, SCHEMES, levels))
+        found.append(
+            Shape(n, categories, baseline, tuple(widths), shared, levels, scheme, reference)
+        )
+    return found

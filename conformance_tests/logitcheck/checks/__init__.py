@@ -1,0 +1,9 @@
+"""The four kinds of check: worked examples, sampled cases, identities and refusals."""
+
+from .check import Check
+from .identity import Answer, Identity, Relation
+from .refusal import Refusal
+from .sampled import Sampled
+from .worked import Worked
+
+__all__ = ["Answer", "Check", "Identity", "Refusal", "Relation", "Sampled", "Worked"]

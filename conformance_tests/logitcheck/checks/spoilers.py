@@ -1,0 +1,118 @@
+"""Ways to make a valid input invalid, which several operations share."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from logitcheck_reference.structure import Array
+
+from ..cases.axes import PER_LOGIT
+from ..cases.case import Args
+from .check import Spoiler
+
+
+def grown(array: Array) -> Array:
+    """One more entry, 1, at the end of a vector or of a square matrix's diagonal."""
+    larger = np.zeros([size + 1 for size in array.shape], array.dtype)
+    larger[(slice(-1),) * array.ndim] = array
+    larger[(-1,) * array.ndim] = 1
+    return larger
+
+
+def resized(*names: str) -> list[Spoiler]:
+    """The arguments are too long, too short, or one entry, which broadcasting would stretch."""
+    subject = " and ".join(f"`{name}`" for name in names)
+
+    def cut(stop: int, least: int) -> Callable[[Args], Args | None]:
+        def apply(args: Args) -> Args | None:
+            if len(args[names[0]]) < least:
+                return None
+            return {name: args[name][(slice(stop),) * args[name].ndim] for name in names}
+
+        return apply
+
+    def widened(args: Args) -> Args | None:
+        """Still a whole matrix of coefficients, so it reaches a library that takes one."""
+        lists = [args[name] for name in PER_LOGIT if name in args]
+        if not lists:
+            return None
+        changed = {name: args[name] for name in names}
+        for _ in lists[0]:
+            changed = {name: grown(array) for name, array in changed.items()}
+        return changed
+
+    return [
+        Spoiler(f"an entry too many for each logit in {subject}", widened),
+        Spoiler(
+            f"one entry too many in {subject}", lambda args: {n: grown(args[n]) for n in names}
+        ),
+        Spoiler(f"one entry too few in {subject}", cut(-1, least=2)),
+        Spoiler(f"a single entry in {subject}, where several are needed", cut(1, least=2)),
+    ]
+
+
+def _last_block(change: Callable[[Array], Array]) -> Callable[[Args], Args | None]:
+    def apply(args: Args) -> Args | None:
+        *others, last = args["blocks"]
+        return {"blocks": [*others, change(last)]} if others and len(last) > 1 else None
+
+    return apply
+
+
+UNEQUAL_ROWS = [
+    Spoiler("the last block has a row too few", _last_block(lambda block: block[:-1])),
+    Spoiler("the last block has a row too many", _last_block(lambda z: np.vstack([z, z[:1]]))),
+    Spoiler("the last block has 1 row, and the others more", _last_block(lambda z: z[:1])),
+]
+
+
+def miscounted(name: str) -> list[Spoiler]:
+    """The list `name` and the coefficients agree with each other, but not with the categories."""
+
+    def one_more(args: Args) -> Args:
+        return {"categories": [*args["categories"], "one more"]}
+
+    def one_fewer(args: Args) -> Args | None:
+        named = [args.get(role) for role in ("baseline", "a", "b")]
+        spare = [category for category in args["categories"] if category not in named]
+        if not spare or len(args["categories"]) < 3:
+            return None
+        return {"categories": [each for each in args["categories"] if each != spare[-1]]}
+
+    return [
+        Spoiler(f"`{name}` has too few logits for the categories", one_more, name == "blocks"),
+        Spoiler(f"`{name}` has too many logits for the categories", one_fewer, name == "blocks"),
+    ]
+
+
+# Each is what a lenient lookup would take for a known label.
+_STRANGERS: dict[str, Callable[[str], str]] = {
+    "": lambda _: "unheard of",
+    " (only its letter case differs from one)": str.swapcase,
+    " (it is the start of one)": lambda label: label[:-1] or label,
+    " (it is one with a space added)": lambda label: f"{label} ",
+    " (it could pass for a position)": lambda _: "1",
+}
+
+
+def unknown(name: str, among: str) -> list[Spoiler]:
+    """The label `name`, or the last in the list `name`, is not in the list `among`."""
+
+    def replacing(stranger: Callable[[str], str]) -> Callable[[Args], Args | None]:
+        def apply(args: Args) -> Args | None:
+            old: str | Sequence[str] | None = args[name]
+            if old is None:
+                return None
+            new = stranger(old if isinstance(old, str) else old[-1])
+            if new in args[among]:
+                return None
+            return {name: new if isinstance(old, str) else [*old[:-1], new]}
+
+        return apply
+
+    return [
+        Spoiler(
+            f"a label in `{name}` is not among the {among}{how}", replacing(f), name == "baseline"
+        )
+        for how, f in _STRANGERS.items()
+    ]

@@ -1,0 +1,2 @@
+def explain(name: str) -> None:
+    print(name)

@@ -1,0 +1,34 @@
+"""An operation, as the judge sees it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from logitcheck_reference import ModelError
+from logitcheck_reference.certified.rationals import is_semidefinite
+
+from ..cases.axes import Axis
+from ..cases.case import Case
+from .precision import Precision
+from .quantity import Expected
+
+
+@dataclass(frozen=True, eq=False)
+class Operation:
+    name: str
+    result: Mapping[str, tuple[Axis, ...]]
+    """The axes of each field."""
+    expect: Callable[[Case, Precision], Expected]
+    """The oracle and its bounds."""
+    optional: tuple[str, ...] = ()
+    is_fair: Callable[[Case, Precision], bool] = lambda case, precision: True
+    """Whether a right candidate can be sure of the case in its arithmetic."""
+
+    def is_valid(self, case: Case, precision: Precision) -> bool:
+        try:
+            self.expect(case, precision)
+        except ModelError:
+            return False
+        if "covariance" not in case.args:
+            return True
+        covariance = case.exact["covariance"]
+        return bool((covariance == covariance.T).all()) and is_semidefinite(covariance)

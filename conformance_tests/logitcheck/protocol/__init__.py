@@ -1,0 +1,1 @@
+"""Talking to a candidate: starting it, the messages, and its conventions."""

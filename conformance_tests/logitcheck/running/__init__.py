@@ -1,0 +1,1 @@
+"""A run: choose the checks, ask their cases, and count the findings."""

@@ -1,0 +1,50 @@
+"""One whole run, from a candidate to its report."""
+
+from importlib.metadata import version
+
+import numpy as np
+
+from ..cases.shapes import drawn_shapes
+from ..diagnosis.problems import find_problems
+from ..operations import OPERATIONS
+from ..protocol.candidate import Candidate
+from ..reports.report import Report, Result, Status
+from .examination import Examination, Progress
+from .settings import Settings
+
+
+def run(candidate: Candidate, settings: Settings, progress: Progress = lambda *_: None) -> Report:
+    drawn_shapes(settings.seed)  # While the candidate starts.
+    examination = Examination(candidate, settings)
+    # Infinities and NaNs are values to judge.
+    with np.errstate(all="ignore"):
+        examination.run(progress)
+        problems = find_problems(examination, progress)
+    diagnoses = {name: problem.diagnosis for problem in problems for name in problem.requirements}
+    results = [tally.result(diagnoses.get(name)) for name, tally in examination.tallies.items()]
+    reason = {"this version of logitcheck does not know the operation": 0}
+    results += [
+        Result(name, name, "MUST", "untested", unjudged=reason)
+        for name in dict.fromkeys(candidate.hello.operations[:100])
+        if name not in OPERATIONS and not settings.only
+    ]
+    return Report(
+        logitcheck=version("logitcheck"),
+        status=status(results, settings.strict),
+        candidate=candidate.hello,
+        seed=settings.seed,
+        cases_per_check=settings.cases,
+        only=list(settings.only),
+        strict=settings.strict,
+        cases=examination.cases,
+        unsupported=examination.unsupported,
+        results=results,
+        problems=problems,
+    )
+
+
+def status(results: list[Result], strict: bool) -> Status:
+    verdicts = {result.verdict for result in results}
+    if "fail" in verdicts or (strict and "warn" in verdicts):
+        return "does not conform"
+    return "could not be checked" if verdicts <= {"untested"} else "conforms"

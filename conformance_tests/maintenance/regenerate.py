@@ -75,7 +75,7 @@ def _figure(value: Any) -> str:
         function = next(name for name in value if name != "times")
         factor = {1: "", -1: "-"}.get(value.get("times", 1), f"{value.get('times')}·")
         return f"{factor}{function}({_figure(value[function])})"
-    number = exact_number(value)
+    number = exact_number(str(value))
     return f"{float(number):g}" if 1000 % number.q == 0 else str(number)
 
 

@@ -75,4 +75,5 @@ class Numbers:
         # A dominant diagonal makes it nonsingular, and shuffling the rows hides that.
         signs = 2 * self.integers(0, 1, size) - 1
         np.fill_diagonal(matrix, signs * (np.abs(matrix).sum(axis=1) + self.choice([0.5, 1, 2])))
-        return np.array(matrix[self.shuffled(range(size))] + 0.0)
+        shuffled: Array = matrix[self.shuffled(range(size))] + 0.0
+        return shuffled

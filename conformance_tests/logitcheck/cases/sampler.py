@@ -197,7 +197,8 @@ class Sampler(Numbers):
                 block[:, column] = 1
             case 8 if self.chance(0.4):
                 block[:] = 0
-        block = block * self.scales(width) + 0.0
+        block *= self.scales(width)
+        block += 0.0  # Turns −0 into 0.
         if self.tier == "cancelling" and width > 1:
             # A predictor far from 0, such as a year.
             block[:, 0] = 1

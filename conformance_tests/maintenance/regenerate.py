@@ -19,6 +19,7 @@ from logitcheck.operations import OPERATIONS
 from logitcheck.protocol.messages import Conventions, Hello, Reply, Request
 from logitcheck.protocol.translation import Translation
 from logitcheck.reports.report import Report
+from logitcheck.reports.saved import SavedCase
 from logitcheck.reports.tables import array_table, given_tables
 from logitcheck.reports.text import table_lines
 from logitcheck.specification import ExampleCase, examples, requirements
@@ -26,7 +27,13 @@ from logitcheck.specification import ExampleCase, examples, requirements
 ROOT = Path(__file__).parents[2]
 SPEC = ROOT / "spec" / "logitcheck_spec"
 BLOCK = re.compile(r"(<!-- (\w+): ([^>]*) -->\n).*?(<!-- end -->)", re.DOTALL)
-SCHEMAS = {"request": Request, "reply": Reply, "hello": Hello, "report": Report}
+SCHEMAS = {
+    "request": Request,
+    "reply": Reply,
+    "hello": Hello,
+    "report": Report,
+    "saved-case": SavedCase,
+}
 
 
 def requirements_block(patterns: str) -> str:

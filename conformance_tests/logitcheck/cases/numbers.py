@@ -58,7 +58,7 @@ class Numbers:
         """Powers of 2 for the units of some columns."""
         if self.tier == "graded":
             reach = self.by_precision(10, 2)
-            return np.ldexp(1.0, self.integers(-reach, reach, size).astype(int))
+            return 2.0 ** self.integers(-reach, reach, size)
         return np.ones(size)
 
     def magnitude(self) -> float:
@@ -69,7 +69,7 @@ class Numbers:
 
     def nonsingular(self, size: int) -> Array:
         """A well-conditioned square matrix of small dyadics, with no symmetry but by chance."""
-        matrix = self.integers(-1, 1, size, size) * self.choice([1, 1, 0.5])
+        matrix: Array = self.integers(-1, 1, size, size) * self.choice([1, 1, 0.5])
         matrix *= self.stream.random_sample((size, size)) < 4 / size
         np.fill_diagonal(matrix, 0)
         # A dominant diagonal makes it nonsingular, and shuffling the rows hides that.

@@ -10,6 +10,7 @@ import typer
 from ..errors import CannotCheck
 from .explain import explain
 from .options import WithCommand
+from .replay import replay
 from .run import run
 
 app = typer.Typer(
@@ -20,6 +21,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command(cls=WithCommand)(run)
+app.command(cls=WithCommand)(replay)
 app.command()(explain)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ..errors import CannotCheck
 from ..files import to_json, write_whole
 from ..protocol.candidate import DEFAULT_TIMEOUT, Candidate
 from ..protocol.launch import Launch
@@ -27,12 +28,16 @@ def run(
     python: Python = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on a missed SHOULD too.")] = False,
     json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report.")] = None,
+    save: Annotated[
+        Path, typer.Option(metavar="FOLDER", help="Where counterexamples are saved.")
+    ] = Path(".logitcheck"),
 ) -> None:
     """Check an implementation against the specification."""
     launch = Launch(candidate, context.meta["command"], python)
     settings = Settings(tuple(only or ()), cases, seed, strict)
     with Candidate(launch, timeout) as started:
         # Imported only now, so that the harness and the candidate load side by side.
+        from ..reports.saved import save_cases
         from ..reports.terminal import Terminal
         from ..reports.text import console
         from ..running import runner
@@ -40,7 +45,12 @@ def run(
 
         with showing_progress() as progress:
             report = runner.run(started, settings, progress)
-    Terminal(console()).report(report, {})
+    terminal, saved = Terminal(console()), {}
+    try:
+        saved = save_cases(report.problems, launch, report.candidate.name, save)
+    except CannotCheck as error:
+        report.notes.append(f"The counterexamples were not saved: {error}.")
+    terminal.report(report, saved)
     if json:
         write_whole(json, to_json(report))
     raise typer.Exit(report.exit_status)

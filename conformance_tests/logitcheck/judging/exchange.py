@@ -95,6 +95,21 @@ class Exchange:
         return mark(quantity, actual, self.precision)
 
 
+def unasked(candidate: Candidate, operation: Operation, case: Case) -> Exchange:
+    """A case with its right answer, and no reply."""
+    exchange = _prepare(candidate, operation, case, None)
+    exchange.expected = {} if case.invalid else operation.expect(case, exchange.precision)
+    return exchange
+
+
+def _prepare(
+    candidate: Candidate, operation: Operation, case: Case, conventions: Conventions | None
+) -> Exchange:
+    hello = candidate.hello
+    translation = Translation(case, conventions or hello.conventions)
+    return Exchange(case, operation, precision_of(hello.arithmetic, hello.digits), translation)
+
+
 def ask(
     candidate: Candidate,
     operation: Operation,
@@ -102,14 +117,11 @@ def ask(
     conventions: Conventions | None = None,
     expected: Expected | None = None,
 ) -> Exchange:
-    hello = candidate.hello
-    precision = precision_of(hello.arithmetic, hello.digits)
-    translation = Translation(case, conventions or hello.conventions)
-    exchange = Exchange(case, operation, precision, translation)
+    exchange = _prepare(candidate, operation, case, conventions)
     try:
-        candidate.send(case.operation, to_json(translation.args))
+        candidate.send(case.operation, to_json(exchange.translation.args))
         if not case.invalid:
-            exchange.expected = expected or operation.expect(case, precision)
+            exchange.expected = expected or operation.expect(case, exchange.precision)
         exchange.take(candidate.receive())
     except Breach as breach:
         exchange.breach = breach.with_traceback(None)

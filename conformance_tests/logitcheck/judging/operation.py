@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from logitcheck_reference import ModelError
 from logitcheck_reference.certified.rationals import is_semidefinite
 
@@ -24,11 +26,12 @@ class Operation:
     """Whether a right candidate can be sure of the case in its arithmetic."""
 
     def is_valid(self, case: Case, precision: Precision) -> bool:
+        if "covariance" in case.args:
+            covariance = case.exact["covariance"]
+            if not (np.array_equal(covariance, covariance.T) and is_semidefinite(covariance)):
+                return False
         try:
             self.expect(case, precision)
         except ModelError:
             return False
-        if "covariance" not in case.args:
-            return True
-        covariance = case.exact["covariance"]
-        return bool((covariance == covariance.T).all()) and is_semidefinite(covariance)
+        return True

@@ -35,6 +35,8 @@ class Examination:
             for name in check.requirements
             if name in selected
         }
+        self.asked: dict[Check, int] = {}
+        """How many trials of each check were asked, in order."""
         self._hangs: Counter[str] = Counter()
         self._breaches: Counter[str] = Counter()
         self._hangs_in_a_row = 0
@@ -75,6 +77,7 @@ class Examination:
         turn = -1
         for turn, trial in enumerate(self.trials(check)):
             exchanges = self.ask(trial)
+            self.asked[check] = turn + 1
             if exchanges[-1].breach:
                 self._breach(check, exchanges[-1], turn)
                 return

@@ -5,10 +5,9 @@ from importlib.metadata import version
 import numpy as np
 
 from ..cases.shapes import drawn_shapes
-from ..diagnosis.problems import find_problems
 from ..operations import OPERATIONS
 from ..protocol.candidate import Candidate
-from ..reports.report import Report, Result, Status
+from ..reports.report import Problem, Report, Result, Status
 from .examination import Examination, Progress
 from .settings import Settings
 
@@ -19,8 +18,7 @@ def run(candidate: Candidate, settings: Settings, progress: Progress = lambda *_
     # Infinities and NaNs are values to judge.
     with np.errstate(all="ignore"):
         examination.run(progress)
-        problems = find_problems(examination, progress)
-    diagnoses = {name: problem.diagnosis for problem in problems for name in problem.requirements}
+        problems, diagnoses = _diagnose(examination, progress)
     results = [tally.result(diagnoses.get(name)) for name, tally in examination.tallies.items()]
     reason = {"this version of logitcheck does not know the operation": 0}
     results += [
@@ -41,6 +39,14 @@ def run(candidate: Candidate, settings: Settings, progress: Progress = lambda *_
         results=results,
         problems=problems,
     )
+
+
+def _diagnose(examination: Examination, progress: Progress) -> tuple[list[Problem], dict[str, str]]:
+    if not any(tally.failed for tally in examination.tallies.values()):
+        return [], {}
+    from ..diagnosis.problems import find_problems  # A clean run need not load the catalogue.
+
+    return find_problems(examination, progress)
 
 
 def status(results: list[Result], strict: bool) -> Status:

@@ -28,6 +28,8 @@ class Case:
     operation: str
     args: Args
     invalid: str | None = None
+    origin: "tuple[Case, Spoiler] | None" = None
+    """How an invalid case was made from a valid one."""
 
     def __getitem__(self, name: str) -> Any:
         return self.args[name]
@@ -72,6 +74,22 @@ class Case:
         for name, value in self.args.items():
             size += sum(each.size for each in value) if name in PER_LOGIT else _count(value)
         return size
+
+
+@dataclass(frozen=True)
+class Spoiler:
+    """Turns valid arguments into invalid ones, or gives None where it cannot."""
+
+    description: str
+    apply: Callable[[Args], Args | None]
+    needs_any_baseline: bool = False
+    """A library with a fixed baseline may never see the categories, so it is not asked."""
+
+    def spoil(self, case: Case) -> Case | None:
+        changes = self.apply(case.args)
+        if not changes:
+            return None
+        return Case(case.operation, case.args | changes, self.description, (case, self))
 
 
 def _count(value: Any) -> int:

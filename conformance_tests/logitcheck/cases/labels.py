@@ -73,3 +73,50 @@ FAMILIES: dict[str, list[str]] = {
     "awkward": _padded(_AWKWARD),
     "world": _padded(_WORLD),
 }
+
+_LONG = "Neither agree nor disagree with the statement as it was read out, " * 4
+
+LOOKALIKES: list[tuple[str, str]] = [
+    # Equal once they are tidied.
+    ("yes", "Yes"),
+    ("bus", "bus "),
+    (" car", "car"),
+    ("a b", "a  b"),
+    ("a b", "a.b"),
+    ("a_b", "a-b"),
+    ("\u00e9", "e\u0301"),
+    ("Zürich", "Zurich"),
+    ("straße", "strasse"),
+    ("日本", "中国"),
+    ("🙂", "🙁"),
+    (f"{_LONG}once", f"{_LONG}twice"),
+    # Equal as numbers, or a position that is not their own.
+    ("1", "01"),
+    ("2", "2.0"),
+    ("0", "-0"),
+    ("1000", "1e3"),
+    ("9007199254740992", "9007199254740993"),
+    # One inside the other, with and without the separators that joined names use.
+    ("low", "lower"),
+    ("1", "10"),
+    ("agree", "disagree"),
+    ("a", "a:b"),
+    ("a", "a,b"),
+    ("a", "a_1"),
+    ("a", "a.1"),
+    ("b", "a|b"),
+    # Patterns, quotes and escapes.
+    ("a.c", "abc"),
+    ("65+", "655"),
+    ("(0,5]", "[T.x]"),
+    ('"q"', "q"),
+    ("a\\tb", "a\tb"),
+    # Taken for nothing, or for something else.
+    ("", " "),
+    ("NA", "nan"),
+    ("None", "null"),
+    ("False", "0"),
+    ("constructor", "__proto__"),
+    ("intercept", "baseline"),
+]
+"""Pairs that careless code takes for one label, or for no label."""

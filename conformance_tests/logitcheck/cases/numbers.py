@@ -1,6 +1,7 @@
 """Arrays of numbers in three tiers. Only exact or elementwise steps, so all machines agree."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import count
 from random import Random
 from typing import Literal, TypeVar
@@ -12,8 +13,10 @@ from logitcheck_reference.structure import Array
 from ..protocol.messages import Arithmetic
 
 Item = TypeVar("Item")
-Tier = Literal["dyadic", "full", "graded", "scaled", "cancelling"]
-"""Small dyadics show structure, full mantissas show precision, and the last three are stress."""
+Tier = Literal["dyadic", "full", "nearly", "graded", "scaled", "cancelling"]
+"""Small dyadics show structure and full mantissas show precision. The others are stress."""
+Mood = Literal["plain", "usual", "degenerate"]
+"""How often the special cases come up: never, by chance, or wherever one can."""
 
 
 class Numbers:
@@ -21,19 +24,27 @@ class Numbers:
         self.random = random
         self.arithmetic = arithmetic
         self.tier: Tier = "dyadic"
-        self._rotation = count()
+        self.mood: Mood = "usual"
+        self._rotations: dict[str, Iterator[int]] = defaultdict(count)
         # NumPy keeps the stream of RandomState, unlike Generator's, the same in every version.
         self.stream = np.random.RandomState(random.getrandbits(32))
 
     def choice(self, options: Sequence[Item]) -> Item:
         return self.random.choice(options)
 
-    def in_rotation(self, options: Sequence[Item]) -> Item:
+    def in_rotation(self, what: str, options: Sequence[Item]) -> Item:
         """Each option in turn, so that none is missed by chance."""
-        return options[next(self._rotation) % len(options)]
+        return options[next(self._rotations[what]) % len(options)]
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
+
+    def special(self, probability: float) -> bool:
+        """Whether to take a special case that tends to hide other mistakes."""
+        return self.chance(probability) if self.mood == "usual" else self.mood == "degenerate"
+
+    def style(self, usual: Item, weight: int, special: Sequence[Item]) -> Item:
+        return usual if self.mood == "plain" else self.choice([usual] * weight + list(special))
 
     def shuffled(self, items: Sequence[Item]) -> list[Item]:
         return self.random.sample(items, len(items))
@@ -50,9 +61,16 @@ class Numbers:
         if self.tier == "dyadic":
             steps = self.choice([1, 2, 4])
             return self.integers(-3 * steps, 3 * steps, *shape) / steps
+        if self.tier == "nearly":
+            return self.nudged(self.integers(-2, 2, *shape))
         if self.arithmetic == "exact" and self.tier == "full":
             return self.integers(-64, 64, *shape) / 16
         return self.stream.random_sample(shape) * 4 - 2
+
+    def nudged(self, array: Array) -> Array:
+        """Close enough to pass for `array` under a careless tolerance, and far from rounding."""
+        step = 2.0 ** self.by_precision(self.choice([-18, -21]), -8)
+        return array + self.integers(-1, 1, *array.shape) * step
 
     def scales(self, size: int) -> Array:
         """Powers of 2 for the units of some columns."""
@@ -65,7 +83,8 @@ class Numbers:
         """A power of 2 for the units of a whole array."""
         if self.tier != "scaled":
             return 1.0
-        return 2.0 ** self.choice(self.by_precision([-50, -36, -22, 18, 34], [-16, -10, 10, 16]))
+        exponents = self.by_precision([-50, 50, -36, 44, -22, 24], [-16, 16, -10])
+        return 2.0 ** self.in_rotation("magnitude", exponents)
 
     def nonsingular(self, size: int) -> Array:
         """A well-conditioned square matrix of small dyadics, with no symmetry but by chance."""

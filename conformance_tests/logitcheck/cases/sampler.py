@@ -1,6 +1,6 @@
 """Fills shapes with the parts of a model, breaking each symmetry and also including it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from random import Random
@@ -16,12 +16,12 @@ from ..judging.precision import precision_of
 from ..protocol.messages import Conventions, Hello
 from ..protocol.translation import move_baseline
 from .case import Args, Case, map_numbers
+from .labels import LOOKALIKES
 from .numbers import Numbers, Tier
-from .shapes import Shape, corner_shapes, drawn_shapes
+from .shapes import CORNERS, Shape, corner_shapes, drawn_shapes
 
-ALL_TIERS: Sequence[Tier] = ("dyadic", "full", "dyadic", "full", "graded", "scaled", "cancelling")
+ALL_TIERS: Sequence[Tier] = (*get_args(Tier), "dyadic", "full")
 MODERATE_LOGIT = 14
-_CORNER_EVERY = 5
 _LEVELS = [0.95, 0.95, 0.95, 0.9, 0.99, 0.8, 0.5, 0.68, 0.975, 0.999, 0.05, 0.9545, 0.9999, 0.001]
 
 
@@ -38,18 +38,23 @@ class Sampler(Numbers):
         self.precision = precision_of(hello.arithmetic, hello.digits)
         self._pool = drawn_shapes(seed)
 
-    def turns(self, tiers: Sequence[Tier]) -> Iterator[None]:
-        """Move to a new shape and tier each time, without end."""
+    def turns(self, tiers: Sequence[Tier], wanted: int) -> Iterator[None]:
+        """Move to a new shape and tier each time. The first `wanted` turns meet every corner."""
         corners: list[Shape] = []
         drawn: list[Shape] = []
+        stride = min(max(wanted // len(CORNERS), 2), 6)
         for turn in count():
-            if turn % _CORNER_EVERY == 0:
+            if turn % stride == 0:
                 corners = corners or corner_shapes(self.random)[::-1]
                 self.shape = corners.pop()
+                # A corner comes only once in a usual run, so nothing else may hide what it shows.
+                first_round = turn < stride * len(CORNERS)
+                self.mood = "plain" if first_round else "usual"
+                self.tier = "full" if first_round and "full" in tiers else self.choice(tiers)
             else:
                 drawn = drawn or self.shuffled(self._pool)
                 self.shape = drawn.pop()
-            self.tier = self.choice(tiers)
+                self.mood, self.tier = "usual", self.in_rotation("tier", tiers)
             if self.conventions.blocks == "shared":
                 self.share()
             yield
@@ -82,14 +87,36 @@ class Sampler(Numbers):
             reference=self.choice(levels),
         )
 
+    def confuse(self) -> list[str]:
+        """Take a small shape with two lookalike labels and a third, and give the three.
+
+        Over six turns, in both orders of the pair, each is the baseline and the reference level.
+        """
+        turn = self.in_rotation("lookalikes", range(6 * len(LOOKALIKES)))
+        pair = LOOKALIKES[turn // 2 % len(LOOKALIKES)]
+        listed = list(pair[:: 1 if turn % 2 else -1])
+        listed.insert(self.random.randrange(3), "other")
+        order, first = tuple(listed), turn // (2 * len(LOOKALIKES))
+        three = [*pair, "other", *pair][first : first + 3]
+        shared = self.conventions.blocks == "shared"
+        self.shape = Shape(2, order, three[0], (2, 2), shared, order, "treatment", three[0])
+        self.mood = "plain"
+        return three
+
     def response(self) -> Args:
         shape = self.shape
         categories = move_baseline(shape.categories, shape.baseline, self.conventions.baseline)
         return {"categories": categories, "baseline": shape.baseline}
 
+    def other_category(self, than: str) -> str:
+        """In a corner it is the last, which is what a limit on size cuts off."""
+        others = [name for name in self.shape.categories if name != than]
+        return others[-1] if self.mood == "plain" else self.choice(others)
+
     def pair(self) -> Args:
-        a, b = self.random.sample(self.shape.categories, 2)
-        return {"a": a, "b": a if self.chance(0.08) else b}
+        first = self.choice(self.shape.categories)
+        a, b = self.shuffled([first, self.other_category(first)])
+        return {"a": a, "b": a if self.special(0.08) else b}
 
     def rows(self) -> RowOrder:
         either: RowOrder = self.choice(get_args(RowOrder))
@@ -100,21 +127,36 @@ class Sampler(Numbers):
 
     def extreme_logit(self) -> float:
         """A logit around where 1 + exp(η) rounds, a sum of exps overflows, or exp itself does."""
-        double = [17, 25, 40, 110, 400, 709.5, 709.5, 711, 750, 1000, 5000, 100_000]
-        single = [17, 25, 40, 88.5, 88.5, 90, 110, 200]
-        return self.choice(self.by_precision(double, single)) * self.choice([1, 1, -1])
+        double = [17, 25, 40, 110, 400, 705, 709.5, 711, 750, 1000, 5000, 100_000]
+        single = [17, 25, 40, 85, 88.5, 90, 110, 200]
+        sizes = self.by_precision(double, single)
+        return self.in_rotation("logit", [*sizes, *(-size for size in sizes), sizes[6], sizes[4]])
+
+    def per_logit(self, make: Callable[[int], Array]) -> list[Array]:
+        """An array for each logit's width: all the same, all different, or the same but for one."""
+        widths = self.shape.widths
+        if self.shape.shared:
+            return [make(widths[0])] * len(widths)
+        if len(set(widths)) > 1 or not self.special(0.5):
+            return list(map(make, widths))
+        common = make(widths[0])
+        arrays, odd = [common] * len(widths), self.random.randrange(len(widths))
+        if self.tier == "nearly":
+            arrays[odd] = self.nudged(common)
+        elif self.chance(0.6):
+            arrays[odd] = make(widths[0])
+        else:
+            arrays[odd] = common.copy()
+            arrays[odd].flat[self.choice([-1, self.random.randrange(common.size)])] *= 1.5
+        return arrays
 
     def blocks(self, n: int | None = None) -> list[Array]:
-        shape, magnitude = self.shape, self.magnitude()
-        if shape.shared:
-            return [self._block(n or shape.n, shape.widths[0]) * magnitude] * len(shape.widths)
-        blocks = [self._block(n or shape.n, width) * magnitude for width in shape.widths]
-        if self.chance(0.15):
-            # Some logits alike, or alike in their first columns, as nested models are.
-            first, other = blocks[0], self.choice(blocks)
-            common = min(first.shape[1], other.shape[1])
-            rows = slice(self.choice([None, None, -1]))
-            other[rows, :common] = first[rows, :common]
+        magnitude = self.magnitude()
+        blocks = self.per_logit(lambda width: self._block(n or self.shape.n, width) * magnitude)
+        if len(set(self.shape.widths)) > 1 and self.special(0.2):
+            # Nested models: the same first columns.
+            widest = max(blocks, key=lambda block: block.shape[1])
+            return [widest[:, :width].copy() for width in self.shape.widths]
         return blocks
 
     def points(self, number: int) -> list[list[Array]]:
@@ -134,12 +176,20 @@ class Sampler(Numbers):
         largest = np.abs(linear_predictors(blocks, beta)).max()
         return np.ldexp(beta, -max(0, int(np.frexp(largest / MODERATE_LOGIT)[1])))
 
-    def covariance(self, blocks: Sequence[Array], singular: bool = False) -> Array:
+    def estimates(self, blocks: Sequence[Array], singular: bool) -> Args:
+        beta, sigma = self.coefficients(blocks), self.covariance(blocks, singular)
+        if singular and self.tier != "cancelling" and self.chance(0.5):
+            # Coefficients that the model fixes at 0.
+            free = self.integers(0, 1, len(beta))
+            beta, sigma = beta * free + 0.0, sigma * np.outer(free, free) + 0.0
+        return {"coefficients": beta, "covariance": sigma}
+
+    def covariance(self, blocks: Sequence[Array], singular: bool) -> Array:
         """A covariance in the blocks' units, exactly symmetric and exactly semidefinite."""
         widths = [block.shape[1] for block in blocks]
         size = sum(widths)
         factor = self.integers(-2, 2, size, self.random.randrange(min(size, 4)) if singular else 3)
-        style = self.choice(["dense"] * 7 + ["positive", "diagonal", "independent logits"])
+        style = self.style("dense", 7, ["positive", "diagonal", "independent logits"])
         if style == "positive":
             factor = np.abs(factor)
         if self.tier == "cancelling":
@@ -166,7 +216,7 @@ class Sampler(Numbers):
 
     def _vector(self, size: int) -> Array:
         vector = self.entries(size)
-        style = self.choice(["dense"] * 14 + ["sparse", "sparse", "zero logit", "equal", "zero"])
+        style = self.style("dense", 14, ["sparse", "sparse", "zero logit", "equal", "zero"])
         if style == "sparse":
             vector *= self.integers(0, 1, size)
         elif style == "zero logit":
@@ -180,7 +230,7 @@ class Sampler(Numbers):
     def _block(self, n: int, width: int) -> Array:
         block: Array = self.entries(n, width)
         row, column = self.random.randrange(n), self.random.randrange(width)
-        match self.random.randrange(20):
+        match self.style(-1, 11, range(9)):
             case 0:
                 block[row] = 0
             case 1:

@@ -99,32 +99,35 @@ def drawn_shapes(seed: int) -> list[Shape]:
     return pool
 
 
-# Sizes that hide a mistake, or that only real models reach: (n, widths, levels).
-_CORNERS: list[tuple[int, list[int], int]] = [
+# Sizes that hide a mistake, or that only real models reach: (n, widths, levels). A check with few
+# cases gets only the first, so those are the most varied.
+CORNERS: list[tuple[int, list[int], int]] = [
     (3, [2, 2], 3),
+    (300, [2, 2], 4),
     (4, [2] * 11, 12),
     (1, [1], 2),
-    (3, [3, 3, 3], 30),
-    (70, [2, 3], 4),
-    (2, [1, 3, 2], 11),
+    (140, [3, 1, 2], 30),
     (5, [12, 12], 23),
-    (1, [2, 2, 2], 10),
+    (2, [1] * 39, 11),
+    (1030, [2, 2], 3),
+    (3, [3, 3, 3], 10),
+    (70, [2, 3], 4),
+    (1, [2, 2, 2], 22),
     (3, [1] * 27, 27),
-    (300, [2, 2], 3),
-    (4, [3], 22),
-    (2, [1, 2] * 6, 16),
+    (4, [3], 16),
+    (2, [1, 2] * 6, 29),
     (5, [1, 1, 1, 1], 5),
     (20, [6] * 6, 7),
     (2, [2] * 9, 9),
-    (1030, [2, 2], 2),
     (3, [33], 17),
-    (2, [1] * 39, 29),
-    (130, [1, 2, 1], 6),
+    (3, [1, 2, 1], 6),
     (3, [3] * 10, 20),
     (33, [4, 4], 8),
     (4, [17, 2, 9], 13),
-    (16, [2] * 16, 26),
-    (6, [8, 8, 8], 15),
+    (17, [2] * 16, 26),
+    (64, [8, 8, 8], 15),
+    (1000, [3], 2),
+    (256, [1, 1, 1], 14),
 ]
 
 
@@ -135,7 +138,7 @@ def corner_shapes(random: Random) -> list[Shape]:
         return labels(size, random.choice(list(FAMILIES)), 0, random.choice([0, 0, 1, 3, 4]))
 
     found = []
-    for n, widths, size in _CORNERS:
+    for n, widths, size in CORNERS:
         categories, levels = named(len(widths) + 1), named(size)
         shared = len(set(widths)) == 1 and random.random() < 0.5
         baseline, scheme, reference = map(random.choice, (categories, SCHEMES, levels))

@@ -18,20 +18,6 @@ from ..protocol.translation import admits
 Draw = Callable[[Sampler], Args]
 
 
-@dataclass(frozen=True)
-class Spoiler:
-    """Turns valid arguments into invalid ones, or gives None where it cannot."""
-
-    description: str
-    apply: Callable[[Args], Args | None]
-    needs_any_baseline: bool = False
-    """A library with a fixed baseline may never see the categories, so it is not asked."""
-
-    def spoil(self, case: Case) -> Case | None:
-        changes = self.apply(case.args)
-        return Case(case.operation, case.args | changes, self.description) if changes else None
-
-
 @dataclass
 class Finding:
     requirement: str
@@ -39,8 +25,6 @@ class Finding:
     exchange: Exchange
     fields: Sequence[str] | None = None
     """The part of the answer that it is about. None is all of it."""
-    spoiled: tuple[Case, Spoiler] | None = None
-    """How an invalid case was made from a valid one."""
 
 
 @dataclass
@@ -71,16 +55,18 @@ class Check(ABC):
 
     def trials(self, sampler: Sampler, count: int) -> Iterator[Trial]:
         """Up to `count` trials that suit the candidate's conventions and arithmetic."""
-        turns = islice(sampler.turns(self.tiers), 4 * count + 20)
+        turns = islice(sampler.turns(self.tiers, count), 4 * count + 20)
         drawn = (trial for _ in turns for trial in self.draw_trials(sampler))
-        return islice((trial for trial in drawn if suits(trial, sampler)), count)
+        return suitable(drawn, sampler, count)
 
     @abstractmethod
     def draw_trials(self, sampler: Sampler) -> Iterable[Trial]: ...
 
 
-def suits(trial: Trial, sampler: Sampler) -> bool:
-    return all(
-        admits(sampler.conventions, case) and operation.is_fair(case, sampler.precision)
-        for operation, case in trial.questions
-    )
+def suits(operation: Operation, case: Case, sampler: Sampler) -> bool:
+    return admits(sampler.conventions, case) and operation.is_fair(case, sampler.precision)
+
+
+def suitable(trials: Iterable[Trial], sampler: Sampler, count: int) -> Iterator[Trial]:
+    kept = (t for t in trials if all(suits(*question, sampler) for question in t.questions))
+    return islice(kept, count)

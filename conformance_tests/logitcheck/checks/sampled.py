@@ -1,10 +1,12 @@
 """Generated cases, each judged against the oracle."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ..cases.case import Args, Case
+from ..cases.labels import LOOKALIKES
 from ..cases.numbers import Tier
 from ..cases.sampler import ALL_TIERS, Sampler
 from ..judging.answers import Grade, Mark
@@ -13,8 +15,7 @@ from ..judging.operation import Operation
 from ..specification import requirements
 from .check import Check, Draw, Finding, Trial
 
-_ECHO_CHANCE = 0.5
-_ECHO_COEFFICIENTS = 12
+_ECHO_SIZE = 12
 
 
 class Sampled(Check):
@@ -31,6 +32,7 @@ class Sampled(Check):
         share: float = 1,
         tiers: Sequence[Tier] = ALL_TIERS,
     ) -> None:
+        self.echoes = tiers is ALL_TIERS
         self.operation, self.draw, self.share, self.tiers = operation, draw, share, tiers
         parts = {judged: None} if isinstance(judged, str) else judged
         self._parts = {f"{operation.name}.{name}": fields for name, fields in parts.items()}
@@ -40,22 +42,31 @@ class Sampled(Check):
 
     def draw_trials(self, sampler: Sampler) -> Iterator[Trial]:
         args = self.draw(sampler)
-        yield self.trial(sampler.case(self.operation.name, args))
-        small = sum(sampler.shape.widths) <= _ECHO_COEFFICIENTS and sampler.shape.n <= 12
-        if sampler.tier == "dyadic" and small and sampler.chance(_ECHO_CHANCE):
-            yield from self._echo(sampler, args)
+        yield self._trial(sampler.case(self.operation.name, args))
+        small = sum(sampler.shape.widths) <= _ECHO_SIZE and sampler.shape.n <= _ECHO_SIZE
+        if self.echoes and sampler.tier == "dyadic" and small:
+            for echo in self._echoes(sampler, args):
+                case = sampler.case(self.operation.name, echo)
+                if self.operation.is_valid(case, sampler.precision):
+                    yield self._trial(case)
 
-    def trial(self, case: Case) -> Trial:
+    def _trial(self, case: Case) -> Trial:
         return Trial([(self.operation, case)], self._findings)
 
-    def _echo(self, sampler: Sampler, args: Args) -> Iterator[Trial]:
-        """The same question with one argument changed, which shows a cache that overlooks it."""
+    def _echoes(self, sampler: Sampler, args: Args) -> Iterator[Args]:
+        """Questions much like the last, which show a cache or a buffer that outlives its call."""
+        widths = sampler.shape.widths
+        if widths != widths[::-1] and sampler.chance(0.6):
+            sampler.shape, sampler.mood = replace(sampler.shape, widths=widths[::-1]), "plain"
+            yield self.draw(sampler) | {k: v for k, v in args.items() if isinstance(v, str)}
+            return
         sampler.relabel()
         other = self.draw(sampler)
-        changeable = [name for name in args if _can_replace(args[name], other[name])]
-        if changeable:
-            name = sampler.choice(changeable)
-            yield self.trial(sampler.case(self.operation.name, args | {name: other[name]}))
+        if changeable := [name for name in args if _can_replace(args[name], other[name])]:
+            name = sampler.in_rotation("echo", changeable)
+            yield args | {name: other[name]}
+        if sampler.chance(0.25):
+            yield args
 
     def _findings(self, exchanges: Sequence[Exchange]) -> Iterator[Finding]:
         (exchange,) = exchanges
@@ -63,6 +74,16 @@ class Sampled(Check):
             yield Finding(requirement, at_must(exchange.worst(fields)), exchange, fields)
         if self._has_accuracy:
             yield Finding(self._accuracy, _at_should(exchange), exchange)
+
+
+class Lookalikes(Sampled):
+    """Every pair of labels that is easily confused, in every role."""
+
+    def __init__(self, operation: Operation, draw: Draw) -> None:
+        super().__init__(operation, "labels", draw, share=1.5, tiers=("dyadic",))
+
+    def size(self, cases: int) -> int:
+        return min(super().size(cases), 6 * len(LOOKALIKES))
 
 
 def at_must(mark: Mark) -> Mark:

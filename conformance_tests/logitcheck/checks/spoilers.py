@@ -1,14 +1,13 @@
 """Ways to make a valid input invalid, which several operations share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from logitcheck_reference.structure import Array
 
 from ..cases.axes import PER_LOGIT
-from ..cases.case import Args
-from .check import Spoiler
+from ..cases.case import Args, Spoiler
 
 
 def grown(array: Array) -> Array:
@@ -51,19 +50,47 @@ def resized(*names: str) -> list[Spoiler]:
     ]
 
 
-def _last_block(change: Callable[[Array], Array]) -> Callable[[Args], Args | None]:
+def _one_block(at: int, change: Callable[[Array], Array]) -> Callable[[Args], Args | None]:
     def apply(args: Args) -> Args | None:
-        *others, last = args["blocks"]
-        return {"blocks": [*others, change(last)]} if others and len(last) > 1 else None
+        blocks = list(args["blocks"])
+        if len(blocks) < max(2, at + 2) or len(blocks[0]) < 2:
+            return None
+        blocks[at] = change(blocks[at])
+        return {"blocks": blocks}
 
     return apply
 
 
+def _row_moved(args: Args) -> Args | None:
+    first, *others = args["blocks"]
+    if not others or len(first) < 2:
+        return None
+    return {"blocks": [first[:-1], *others[:-1], np.vstack([others[-1], others[-1][:1]])]}
+
+
 UNEQUAL_ROWS = [
-    Spoiler("the last block has a row too few", _last_block(lambda block: block[:-1])),
-    Spoiler("the last block has a row too many", _last_block(lambda z: np.vstack([z, z[:1]]))),
-    Spoiler("the last block has 1 row, and the others more", _last_block(lambda z: z[:1])),
+    Spoiler("the last block has a row too few", _one_block(-1, lambda z: z[:-1])),
+    Spoiler("the last block has a row too many", _one_block(-1, lambda z: np.vstack([z, z[:1]]))),
+    Spoiler("the last block has 1 row, and the others more", _one_block(-1, lambda z: z[:1])),
+    Spoiler("the first block has 1 row, and the others more", _one_block(0, lambda z: z[:1])),
+    Spoiler("the second block has a row too few", _one_block(1, lambda z: z[:-1])),
+    Spoiler("the first block has a row too few, and the last a row too many", _row_moved),
 ]
+
+
+def wrongly_split(name: str) -> Spoiler:
+    """The total length is right, so only a check of each logit shows it."""
+
+    def apply(args: Args) -> Args | None:
+        first, *others = args[name]
+        if not others or len(first) < 2:
+            return None
+        last = [*others[-1], first[-1]]
+        return {
+            name: [first[:-1], *others[:-1], last if isinstance(first, list) else np.array(last)]
+        }
+
+    return Spoiler(f"in `{name}`, an entry has moved from the first logit to the last", apply)
 
 
 def miscounted(name: str) -> list[Spoiler]:
@@ -91,28 +118,34 @@ _STRANGERS: dict[str, Callable[[str], str]] = {
     " (only its letter case differs from one)": str.swapcase,
     " (it is the start of one)": lambda label: label[:-1] or label,
     " (it is one with a space added)": lambda label: f"{label} ",
+    " (it is empty)": lambda _: "",
     " (it could pass for a position)": lambda _: "1",
 }
 
 
-def unknown(name: str, among: str) -> list[Spoiler]:
-    """The label `name`, or the last in the list `name`, is not in the list `among`."""
+def unknown(among: str, *names: str) -> list[Spoiler]:
+    """Each label in `names` is one that is not in the list `among`. In a list, one label is."""
 
-    def replacing(stranger: Callable[[str], str]) -> Callable[[Args], Args | None]:
+    def replacing(stranger: Callable[[str], str], end: int) -> Callable[[Args], Args | None]:
         def apply(args: Args) -> Args | None:
-            old: str | Sequence[str] | None = args[name]
+            old: str | list[str] | None = args[names[0]]
             if old is None:
                 return None
-            new = stranger(old if isinstance(old, str) else old[-1])
-            if new in args[among]:
+            labels = [old] if isinstance(old, str) else list(old)
+            labels[end] = stranger(labels[end])
+            if labels[end] in args[among]:
                 return None
-            return {name: new if isinstance(old, str) else [*old[:-1], new]}
+            return dict.fromkeys(names, labels[end] if isinstance(old, str) else labels)
 
         return apply
 
+    subject = " and ".join(f"`{name}`" for name in names)
+    strangers = list(_STRANGERS.items())[: None if len(names) == 1 else 1]
     return [
         Spoiler(
-            f"a label in `{name}` is not among the {among}{how}", replacing(f), name == "baseline"
+            f"a label in {subject} is not among the {among}{how}",
+            replacing(stranger, end=turn % 2 - 1),
+            needs_any_baseline="baseline" in names,
         )
-        for how, f in _STRANGERS.items()
+        for turn, (how, stranger) in enumerate(strangers)
     ]

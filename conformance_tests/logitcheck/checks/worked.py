@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from ..judging.operation import Operation
 from ..judging.precision import Precision
 from ..judging.quantity import WHOLE, Band, Expected, Quantity, floats
 from ..specification import ExampleCase, examples
-from .check import Check, Finding, Trial, suits
+from .check import Check, Finding, Trial, suitable
 from .sampled import at_must
 
 
@@ -30,9 +29,7 @@ class Worked(Check):
         return len(self.cases)
 
     def trials(self, sampler: Sampler, count: int) -> Iterator[Trial]:
-        return islice(
-            (trial for trial in self.draw_trials(sampler) if suits(trial, sampler)), count
-        )
+        return suitable(self.draw_trials(sampler), sampler, count)
 
     def draw_trials(self, sampler: Sampler) -> Iterator[Trial]:
         for example in self.cases:

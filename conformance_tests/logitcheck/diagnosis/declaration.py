@@ -1,16 +1,17 @@
 """Telling a convention from a bug: are the answers right under one that was not declared?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice, product
+from itertools import product
 from typing import get_args, get_type_hints
 
 import msgspec
 
 from ..checks import Sampled
-from ..checks.check import Check, Finding
+from ..checks.check import Check
 from ..judging.answers import Grade
 from ..judging.exchange import ask
+from ..operations import CHECKS
 from ..protocol.messages import Conventions
 from ..protocol.translation import admits
 from ..running.examination import Examination
@@ -47,7 +48,7 @@ def find_declaration(
             tally
             for index, tally in enumerate(failing)
             if all(
-                _is_excused(evidence.finding, other)
+                not admits(other, evidence.finding.exchange.case)
                 or right_when_translated(index, at, other.baseline, other.coefficients)
                 for at, evidence in list(enumerate(tally.failures))[-_EVIDENCE:]
             )
@@ -56,7 +57,10 @@ def find_declaration(
     options = [(other, cured(other)) for other in _alternatives(declared)]
     options.sort(key=lambda option: (-len(option[1]), _changes(declared, option[0])))
     for other, tallies in options[:3]:
-        tallies = [tally for tally in tallies if _holds(examination, tally, other, _RETRIALS)]
+        working = {
+            name for name in {t.operation for t in tallies} if _works(examination, name, other)
+        }
+        tallies = [t for t in tallies if t.operation in working and _holds(examination, t, other)]
         if any(map(_is_pervasive, tallies)) and _breaks_nothing(examination, other):
             return other, tallies
     return None
@@ -65,13 +69,6 @@ def find_declaration(
 def _is_pervasive(tally: Tally) -> bool:
     sampled = isinstance(tally.failures[0].check, Sampled)
     return sampled and tally.failed >= max(_EVIDENCE, _PERVASIVE * tally.judged)
-
-
-def _is_excused(finding: Finding, conventions: Conventions) -> bool:
-    unseen = finding.spoiled is not None and finding.spoiled[1].needs_any_baseline
-    return (unseen and conventions.baseline != "any") or not admits(
-        conventions, finding.exchange.case
-    )
 
 
 def _alternatives(declared: Conventions) -> list[Conventions]:
@@ -89,16 +86,34 @@ def _changes(declared: Conventions, other: Conventions) -> int:
     )
 
 
-def _holds(examination: Examination, tally: Tally, other: Conventions, trials: int) -> bool:
-    check: Check = next(c for c in examination.checks if tally.requirement.id in c.requirements)
-    for trial in islice(examination.trials(check, other), trials):
+def _grades(
+    examination: Examination, check: Check, requirement: str, other: Conventions, trials: int
+) -> Iterator[Grade]:
+    for trial in examination.trials(check, other, fresh=trials):
         exchanges = examination.ask(trial, other)
         if exchanges[-1].breach:
-            return False
-        findings = (f for f in trial.findings(exchanges) if f.requirement == tally.requirement.id)
-        if any(finding.mark.grade is Grade.WRONG for finding in findings):
-            return False
-    return True
+            yield Grade.WRONG
+            return
+        yield from (f.mark.grade for f in trial.findings(exchanges) if f.requirement == requirement)
+
+
+def _holds(
+    examination: Examination, tally: Tally, other: Conventions, trials: int = _RETRIALS
+) -> bool:
+    name = tally.requirement.id
+    check = next(each for each in examination.checks if name in each.requirements)
+    return Grade.WRONG not in _grades(examination, check, name, other, trials)
+
+
+def _works(examination: Examination, operation: str, other: Conventions) -> bool:
+    """Ruling out the failing cases is no cure unless the operation is right in those left."""
+    for check in CHECKS:
+        if isinstance(check, Sampled) and check.operation.name == operation:
+            for name in check.requirements:
+                grades = set(_grades(examination, check, name, other, _SPOT_CHECKS))
+                if Grade.RIGHT in grades and Grade.WRONG not in grades and "accuracy" not in name:
+                    return True
+    return False
 
 
 def _breaks_nothing(examination: Examination, other: Conventions) -> bool:

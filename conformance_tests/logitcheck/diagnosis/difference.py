@@ -23,9 +23,8 @@ def describe(shown: Exchange, others: Sequence[Exchange]) -> str:
     if not wrong or misses(shown, wrong[0], grade) is None:
         return ""
     name = wrong[0]
-    comparable = [
-        e for e in (shown, *others) if name in e.expected and misses(e, name, grade) is not None
-    ]
+    failing = [e for e in (shown, *others) if e.marks[name].grade >= grade]
+    comparable = [e for e in failing if name in e.expected and misses(e, name, grade) is not None]
     found = [list(_patterns(each, name, grade)) for each in comparable]
     common = [pattern for pattern in found[0] if all(pattern in each for each in found)]
     sentences = [f"{'It' if name == WHOLE else f'`{name}`'} {pattern}." for pattern in common[:1]]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import Enum
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,9 @@ from logitcheck_reference.structure import Array
 
 from ..cases.case import Case
 from ..checks import Identity, Sampled, Worked
-from ..checks.check import Check, Finding
+from ..checks.check import Check
 from ..faults import FAULTS, Asked, Form
-from ..faults.fault import Refuses
+from ..faults.fault import Refuses, Signature
 from ..judging.answers import Grade, mark
 from ..judging.exchange import Exchange, ask, unasked
 from ..judging.precision import precision_of
@@ -24,7 +25,7 @@ from ..running.tally import Evidence
 
 _CONFIRMATIONS = 3
 _FRESH_TRIALS = 400
-_FRESH_CALLS = 16
+_FRESH_CALLS = 24
 _ENOUGH = 6
 _REFUSAL = "refusal"
 Prediction = dict[str, Array] | str | None
@@ -68,57 +69,57 @@ def reproduces(form: Form, exchange: Exchange, fields: Iterable[str] | None = No
     if exchange.refusal is not None:
         if predicted == _REFUSAL:
             return Match.YES
-        # A mistake can also raise an error on some inputs, which says nothing against it.
-        return Match.NO if _only_refuses(form, predicted, exchange) else Match.SILENT
+        # A mistake may raise an error where the form cannot go on either, or goes wrong.
+        troubled = predicted is None or goes_wrong(form, exchange, None, Grade.WRONG)
+        return Match.SILENT if troubled else Match.NO
     if predicted is None:
         return Match.SILENT if form.lenient or not exchange.case.invalid else Match.NO
-    judged = exchange.expected or exchange.answer
-    names = [
-        name for name in fields or exchange.answer if name in exchange.answer and name in judged
-    ]
-    if isinstance(predicted, str) or not names:
+    judged = (name for name in fields or exchange.answer if name in exchange.answer)
+    names = [name for name in judged if exchange.marks[name].grade is not Grade.UNJUDGED]
+    if isinstance(predicted, str) or not names or not predicted.keys() >= set(names):
         return Match.NO
-    actual = {name: np.asarray(exchange.answer[name], float) for name in names}
     if form.signature:
-        return Match.YES if _bears_signature(form, exchange, actual) else Match.NO
-    same = all(
-        name in predicted and _same(exchange, name, actual[name], predicted[name]) for name in names
-    )
-    return Match.YES if same else Match.NO
+        return _by_signature(form.signature, exchange)
+    actual = {name: np.asarray(exchange.answer[name], float) for name in names}
+    matches = {_compare(exchange, name, actual[name], predicted[name]) for name in names}
+    return next(match for match in (Match.NO, Match.YES, Match.SILENT) if match in matches)
 
 
-def _only_refuses(form: Form, predicted: Prediction, exchange: Exchange) -> bool:
-    """The form is right here, so it cannot account for a refusal."""
-    return predicted is not None and not goes_wrong(form, exchange, None, Grade.WRONG)
-
-
-def _bears_signature(form: Form, exchange: Exchange, actual: dict[str, Array]) -> bool:
+def _by_signature(signature: Signature, exchange: Exchange) -> Match:
     right = {name: np.asarray(quantity.value) for name, quantity in exchange.expected.items()}
-    if not form.signature or any(actual[name].shape != right[name].shape for name in actual):
-        return False
+    actual = {name: np.asarray(a, float) for name, a in exchange.answer.items() if name in right}
+    if any(actual[name].shape != right[name].shape for name in actual):
+        return Match.NO
     try:
-        return form.signature(Asked(form.operation, exchange.case.floats), actual, right)
+        borne = signature(Asked(exchange.case.operation, exchange.case.floats), actual, right)
     except (LookupError, ValueError):
-        return False
+        return Match.NO
+    return {True: Match.YES, False: Match.NO, None: Match.SILENT}[borne]
 
 
-def _same(exchange: Exchange, name: str, actual: Array, predicted: Array) -> bool:
-    """Equal but for rounding, and far closer to each other than to the right answer."""
+def _compare(exchange: Exchange, name: str, actual: Array, predicted: Array) -> Match:
+    """YES needs the two to be far closer to each other than to the right answer."""
     if exchange.precision.arithmetic == "float32":
         predicted = predicted.astype(np.float32).astype(float)
-    finite = np.isfinite(predicted)
+    quantity, finite = exchange.expected.get(name), np.isfinite(predicted)
+    if not actual.size and not predicted.size:
+        return Match.SILENT
+    if quantity and quantity.may_be_nan and np.isnan(actual).any() != np.isnan(predicted).any():
+        return Match.SILENT
     if actual.shape != predicted.shape or (np.isfinite(actual) != finite).any():
-        return False
-    size = np.abs(predicted[finite]).max(initial=0)
+        return Match.NO
     gap = np.abs(actual - predicted)[finite].max(initial=0)
-    slack = max(exchange.precision.slack * 10, 1e-7)
-    quantity = exchange.expected.get(name)
+    rounding = max(exchange.precision.slack * 10, 1e-7) * np.abs(predicted[finite]).max(initial=0)
     if quantity is None or quantity.value.shape != actual.shape:
-        return bool(gap <= slack * (1 + size))
-    if exchange.marks[name].grade < Grade.IMPRECISE or not finite.all():
-        return bool(gap <= slack * size + np.max(quantity.radius))
-    error = np.abs(actual - quantity.value).max()
-    return bool(gap <= min(slack * size + np.max(quantity.radius), error / 100))
+        return Match.YES if gap <= rounding + exchange.precision.slack else Match.NO
+    if gap > rounding + 2 * np.max(quantity.radius):
+        return Match.NO
+    if exchange.marks[name].grade is Grade.RIGHT:
+        return Match.SILENT
+    if not finite.all() or gap <= np.abs(actual - quantity.value).max() / 100:
+        return Match.YES
+    within_rounding = gap <= np.max(quantity.should.high - quantity.should.low)
+    return Match.SILENT if within_rounding else Match.NO
 
 
 class Namer:
@@ -129,16 +130,17 @@ class Namer:
         self._confirmed: list[Form] = []
 
     def name(self, failures: Sequence[Evidence]) -> Form | None:
-        findings = [each.finding for each in failures]
-        operation = findings[0].exchange.case.operation
-        if known := _consistent(self._confirmed, findings):
-            return known[0]
-        forms = [form for fault in FAULTS.values() for form in fault.forms]
-        suspects = _consistent([form for form in forms if form.operation == operation], findings)
+        if known := self.recall(failures, certain=True):
+            return known
+        suspects = _consistent(_forms_for(failures), failures, needed=1)
         if suspects and (form := self._confirm(suspects, failures[0])):
             self._confirmed.append(form)
             return form
         return None
+
+    def recall(self, failures: Sequence[Evidence], certain: bool = False) -> Form | None:
+        """A form that is already confirmed, and that nothing in these failures speaks against."""
+        return next(iter(_consistent(self._confirmed, failures, needed=int(certain))), None)
 
     def _confirm(self, suspects: list[Form], evidence: Evidence) -> Form | None:
         """Ask fresh cases on which a suspect goes wrong, and see whether the candidate follows."""
@@ -147,21 +149,29 @@ class Namer:
         hits: Counter[Form] = Counter()
         misses: Counter[Form] = Counter()
         calls = 0
-        for trial in self._examination.trials(check, fresh=_FRESH_TRIALS):
+        candidate, trials = (
+            self._examination.candidate,
+            self._examination.trials(check, fresh=_FRESH_TRIALS),
+        )
+        questions = (question for trial in trials for question in trial.questions[trial.controls :])
+        for operation, case in islice(questions, _FRESH_TRIALS):
             if not suspects or calls == _FRESH_CALLS or _settled(suspects, hits):
                 break
-            question = unasked(self._examination.candidate, *trial.questions[-1])
+            question = unasked(candidate, operation, case)
             wrong = [form for form in suspects if goes_wrong(form, question, fields, grade)]
             if not wrong:
                 continue
             calls += 1
-            exchange = ask(self._examination.candidate, *trial.questions[-1])
+            exchange = ask(candidate, operation, case)
+            if exchange.breach:
+                break
             if exchange.worst(fields).grade >= grade:
                 matches = {form: reproduces(form, exchange, fields) for form in suspects}
                 suspects = [form for form in suspects if matches[form] is not Match.NO]
                 hits.update(form for form in suspects if matches[form] is Match.YES)
-            elif exchange.worst(fields).grade is not Grade.UNJUDGED:
+            elif exchange.worst(fields).grade is Grade.RIGHT:
                 misses.update(wrong)
+                suspects = [form for form in suspects if misses[form] < _CONFIRMATIONS]
         # A suspect that is wrong where the candidate is right may only overlap with its mistake.
         sure = [
             form
@@ -171,15 +181,30 @@ class Namer:
         return _best(sure, hits, misses, evidence.finding.exchange)
 
 
-def _consistent(forms: Iterable[Form], findings: Sequence[Finding]) -> list[Form]:
+def resemblance(failures: Sequence[Evidence]) -> list[str]:
+    """Faults that give these very answers, though they were not confirmed as the cause."""
+    forms = _consistent(_forms_for(failures), failures, needed=_CONFIRMATIONS)
+    return list(dict.fromkeys(form.fault.id for form in forms))
+
+
+def _forms_for(failures: Sequence[Evidence]) -> list[Form]:
+    operation = failures[0].finding.exchange.case.operation
+    return [
+        form for fault in FAULTS.values() for form in fault.forms if form.operation == operation
+    ]
+
+
+def _consistent(forms: Iterable[Form], failures: Sequence[Evidence], needed: int) -> list[Form]:
+    """The forms that no failure contradicts, and that reproduce at least `needed` of them."""
+
     def accounts_for_all(form: Form) -> bool:
-        reproduced = False
-        for finding in findings:
-            match = reproduces(form, finding.exchange, finding.fields)
+        reproduced = 0
+        for evidence in failures:
+            match = reproduces(form, evidence.finding.exchange, evidence.finding.fields)
             if match is Match.NO:
                 return False
-            reproduced |= match is Match.YES
-        return reproduced
+            reproduced += match is Match.YES
+        return reproduced >= needed
 
     return list(filter(accounts_for_all, forms))
 

@@ -19,10 +19,10 @@ from ..running.tally import Evidence, Tally
 from .declaration import find_declaration
 from .difference import describe
 from .history import fails_afresh, needed_history
-from .naming import Match, Namer, reproduces
+from .naming import Match, Namer, reproduces, resemblance
 from .shrinking import Shrinker, kind_of_failure
 
-_NO_NAME = "No catalogued fault gives these answers."
+_NO_NAME = "No named fault was confirmed."
 _INTERMITTENT = "It did not fail again when the same requests were repeated in a fresh process."
 
 
@@ -33,13 +33,22 @@ class Broken:
     declaration: Conventions | None = None
 
     @property
-    def evidence(self) -> Evidence:
-        """The simplest failure, among those that show the named fault if there is one."""
+    def witness(self) -> Evidence | None:
+        """The simplest failure that shows the named fault."""
         for each in self.tally.failures:
             exchange, fields = each.finding.exchange, each.finding.fields
-            if self.form is None or reproduces(self.form, exchange, fields) is Match.YES:
+            if self.form and reproduces(self.form, exchange, fields) is Match.YES:
                 return each
-        return self.tally.failures[0]
+        return None
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.witness or self.tally.failures[0]
+
+    @property
+    def is_about_answers(self) -> bool:
+        breach = self.evidence.finding.exchange.breach
+        return self.tally.requirement.subject != "protocol" and not breach
 
     @property
     def cause(self) -> object:
@@ -62,14 +71,13 @@ def find_problems(
     """The problems, failures first, and the diagnosis of each requirement that has one."""
     broken = sorted((Broken(t) for t in examination.tallies.values() if t.failed), key=_clarity)
     namer = Namer(examination)
-    for done, each in enumerate(broken):
-        progress("diagnosing", done, len(broken))
-        if (
-            each.tally.requirement.subject != "protocol"
-            and not each.evidence.finding.exchange.breach
-        ):
-            each.form = namer.name(each.tally.failures)
-    _declare(examination, broken)
+    nameable = [each for each in broken if each.is_about_answers]
+    for done, each in enumerate(nameable):
+        progress("diagnosing", done, len(nameable))
+        each.form = namer.name(each.tally.failures)
+    for each in nameable:
+        each.form = each.form or namer.recall(each.tally.failures)
+    _declare(examination, nameable)
     causes: dict[object, list[Broken]] = defaultdict(list)
     for each in broken:
         causes[each.cause].append(each)
@@ -99,10 +107,7 @@ def _declare(examination: Examination, broken: Sequence[Broken]) -> None:
     open_to_it = [
         each
         for each in broken
-        if each.tally.verdict == "fail"
-        and each.tally.requirement.subject != "protocol"
-        and not each.evidence.finding.exchange.breach
-        and (each.form is None or each.form.fault.conventional)
+        if each.tally.verdict == "fail" and (each.form is None or each.form.fault.conventional)
     ]
     if found := find_declaration(examination, [each.tally for each in open_to_it]):
         for each in open_to_it:
@@ -111,7 +116,7 @@ def _declare(examination: Examination, broken: Sequence[Broken]) -> None:
 
 
 def _problem(examination: Examination, group: Sequence[Broken]) -> Problem:
-    lead = next((each for each in group if each.form), group[0])
+    lead = next((each for each in group if each.witness), group[0])
     candidate, finding = examination.candidate, lead.evidence.finding
     fault: Fault | None = lead.form.fault if lead.form else None
     earlier: list[Case] = []
@@ -125,7 +130,7 @@ def _problem(examination: Examination, group: Sequence[Broken]) -> Problem:
         fault, earlier = STATE_BETWEEN_CALLS, history
     else:
         explanation = _INTERMITTENT
-    if not (fault or explanation or lead.declaration):
+    if not (fault or explanation):
         explanation = _described(lead, shown)
     return Problem(
         lead.tally.verdict,
@@ -150,7 +155,8 @@ def _described(broken: Broken, shown: Exchange) -> str:
     requirement = broken.tally.requirement
     if requirement.subject == "protocol" or shown.case.invalid:
         return requirement.text
-    if kind_of_failure(shown) != "answered":
-        return _NO_NAME
     others = [each.finding.exchange for each in broken.tally.failures]
-    return f"{_NO_NAME} {describe(shown, others)}".strip()
+    sentences = [_NO_NAME, describe(shown, others)]
+    if similar := resemblance(broken.tally.failures):
+        sentences.append(f"Where it fails, it answers as {' or '.join(similar)} would.")
+    return " ".join(filter(None, sentences))

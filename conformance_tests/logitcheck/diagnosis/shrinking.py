@@ -43,8 +43,9 @@ class Shrinker:
         self._candidate, self._finding, self._form = candidate, finding, form
         self._best = finding.exchange
         # An invalid case is shrunk by shrinking the valid one that it was made from.
-        self._valid = finding.spoiled[0] if finding.spoiled else finding.exchange.case
-        self._spoiler = finding.spoiled[1] if finding.spoiled else None
+        origin = finding.exchange.case.origin
+        self._valid = origin[0] if origin else finding.exchange.case
+        self._spoiler = origin[1] if origin else None
         self._complexity = complexity(self._valid)
         self._calls = self._attempts = 0
         self._seen: set[int] = set()

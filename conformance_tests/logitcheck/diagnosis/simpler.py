@@ -19,7 +19,10 @@ def complexity(case: Case) -> tuple[int, float, int, str]:
     """Size, then the effort of reading the numbers, then that of reading the labels."""
     arrays = [array for name in case.args for array in _arrays(case.args, name)]
     effort = sum(_effort(value) for array in arrays for value in array.flat)
-    effort += case.args.get("level") is not None and _effort(case["level"])
+    effort += case.floats.get("level", 0.95) != 0.95
+    # A contrast or a design of zeros is short, but shows a reader nothing.
+    shown = [a for name in ("contrast", *PER_LOGIT) for a in _arrays(case.args, name)]
+    effort += 3 * sum(not array.any() for array in shown)
     labels = [*case.args.get("categories", ()), *case.args.get("levels", ())]
     labels += [name for row in case.args.get("parameters", ()) for name in row]
     oddness = sum(len(label) + 2 * (not (label.isascii() and label.isupper())) for label in labels)
@@ -35,7 +38,7 @@ def _effort(value: Any) -> float:
 
 
 def _arrays(args: Args, name: str) -> list[Array]:
-    if name not in ARGUMENT_AXES:
+    if name not in ARGUMENT_AXES or name not in args:
         return []
     return list(args[name]) if name in PER_LOGIT else [args[name]]
 
@@ -69,7 +72,7 @@ def _applied(array: Array, simplify: Callable[[Any], Any]) -> Array:
 
 def plainer_arrays(args: Args) -> Iterator[Args]:
     if "level" in args:
-        yield from ({"level": level} for level in (0.5, 0.9, 0.95))
+        yield {"level": 0.95}
     if "blocks" in args and "coefficients" in args:
         yield from _predictors_as_intercepts(args)
     for name in args:

@@ -52,8 +52,11 @@ def _parameters(function: Callable[..., Any]) -> list[str]:
 
 
 Departure = Callable[[Asked], Any]
-Signature = Callable[[Asked, dict[str, Array], dict[str, Array]], bool]
-"""Given a request, a wrong answer and the right one, by field: does the answer bear this mark?"""
+Signature = Callable[[Asked, dict[str, Array], dict[str, Array]], bool | None]
+"""Given a request, a wrong answer and the right one, by field: does the answer bear this mark?
+
+None means that this answer cannot tell.
+"""
 
 
 @dataclass(frozen=True, eq=False)

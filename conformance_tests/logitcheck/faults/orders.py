@@ -103,6 +103,14 @@ for _name, _inverse in ("by_predictor", True), ("by_logit", False):
         partial(misread, names=("covariance",), inverse=_inverse),
     )
 
+
+@COEFFICIENT_ORDER.form("design")
+def kronecker_by_observation(q: Asked) -> Any:
+    """X ⊗ I has the rows of D_obs, but its columns go by predictor."""
+    shared = all(np.array_equal(block, q["blocks"][0]) for block in q["blocks"])
+    return by_predictor_throughout(q, True) if shared and q["rows"] == "observation" else q.right()
+
+
 Fault(
     "result-transposed",
     "The matrix has its rows and columns exchanged.",

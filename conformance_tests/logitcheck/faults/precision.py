@@ -36,13 +36,14 @@ def _single(array: Array) -> Array:
     return array.astype(np.float32).astype(float)
 
 
-def _looks_single(q: Asked, actual: Fields, right: Fields) -> bool:
-    """Every number is a float32 that uses most of its bits, and is near the truth."""
+def _looks_single(q: Asked, actual: Fields, right: Fields) -> bool | None:
+    """Every number is a float32 near the truth, and some use most of its bits."""
     wrong, true = _flat(actual, actual), _flat(right, actual)
-    finite = np.isfinite(wrong)
-    near = np.abs(wrong - true)[finite].max() <= 1e-3 * max(1, np.abs(true[finite]).max())
-    coarse = (np.ldexp(np.frexp(wrong[finite])[0], 12) % 1 == 0).all()
-    return bool((wrong == _single(wrong)).all() and near and not coarse)
+    wrong, true = wrong[np.isfinite(wrong)], true[np.isfinite(wrong)]
+    near = np.abs(wrong - true).max() <= 1e-3 * max(1, np.abs(true).max())
+    if not (near and (wrong == _single(wrong)).all()):
+        return False
+    return True if (np.ldexp(np.frexp(wrong)[0], 12) % 1).any() else None
 
 
 SINGLE_PRECISION = Fault(
@@ -62,17 +63,15 @@ def _significant(array: Array, digits: int) -> Array:
     return np.array([float(f"{x:.{digits}g}") for x in array.flat]).reshape(array.shape)
 
 
-def _looks_rounded(q: Asked, actual: Fields, right: Fields) -> bool:
+def _looks_rounded(q: Asked, actual: Fields, right: Fields) -> bool | None:
     """Every number ends at the same place, and is the nearest such to the truth."""
     wrong, true = _flat(actual, actual), _flat(right, actual)
-    keep = np.isfinite(true) & (np.abs(true) < 1e6)
-    wrong, true = wrong[keep], true[keep]
-    error = np.abs(wrong - true) - 1e-15 * np.abs(true)
-    if not wrong.any():
-        return False
+    wrong, true = wrong[np.isfinite(true)], true[np.isfinite(true)]
+    error = np.abs(wrong - true) - 1e-13 * np.abs(true)
     for places in range(2, 16):
-        if (error <= 0.501 * 10.0**-places).all() and (wrong.round(places) == wrong).all():
-            return True
+        ends = (np.abs(wrong.round(places) - wrong) <= 1e-15 * np.abs(wrong)).all()
+        if ends and (error <= 0.501 * 10.0**-places).all():
+            return True if wrong[error > 0].any() else None
         close = (error <= 0.501 * 10.0 ** (1 - places) * np.abs(true)).all()
         if close and (_significant(wrong, places) == wrong).all():
             return True

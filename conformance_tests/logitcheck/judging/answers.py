@@ -117,7 +117,7 @@ def mark(quantity: Quantity, actual: Array, precision: Precision) -> Mark:
         got, wanted = describe_shape(actual.shape), describe_shape(quantity.value.shape)
         return Mark(Grade.WRONG, f"answered {got}, where {wanted} is right")
     if quantity.may_be_nan and np.isnan(actual).all():
-        return Mark(Grade.IMPRECISE)
+        return Mark(Grade.IMPRECISE, "gave NaN, for a variance that is 0 to within rounding")
     if quantity.vacuous and not np.isnan(actual).any():
         return Mark(Grade.UNJUDGED, "the error bound is too wide to judge by")
     if accepted(quantity, actual, precision, should=True).all():

@@ -14,6 +14,7 @@ from ..cases.case import Args, Case
 from ..cases.sampler import Sampler
 from ..cases.shapes import SCHEMES
 from ..checks import Refusal, Sampled, Worked
+from ..checks.sampled import Lookalikes
 from ..checks.spoilers import unknown
 from ..judging.operation import Operation
 from ..judging.precision import ELEMENTARY, Precision
@@ -54,28 +55,39 @@ CODING = Operation("coding", {WHOLE: ("value", "coded column")}, expect)
 def draw(sampler: Sampler, scheme: str | None = None) -> Args:
     shape = sampler.shape
     levels, scheme = list(shape.levels), scheme or shape.scheme
-    match sampler.choice(["each once", "shuffled", "shuffled", "some", "some", "others"]):
+    if sampler.mood == "usual" and sampler.chance(0.15):
+        # Doses, say: labels that could pass for scores, and are unevenly spaced.
+        unit = sampler.in_rotation("doses", [1, 0.5])
+        levels = [f"{k * (k + 1) // 2 * unit:g}" for k in range(len(levels))]
+    reference = levels[shape.levels.index(shape.reference)]
+    match sampler.style("shuffled", 2, ["each once", "some", "some", "others"]):
         case "each once":
             values = levels
         case "shuffled":
             values = sampler.shuffled(levels + sampler.random.choices(levels, k=shape.n))
         case "others":
-            others = [level for level in levels if level != shape.reference]
+            others = [level for level in levels if level != reference]
             values = sampler.random.choices(others, k=shape.n)
         case _:
             values = sampler.random.choices(levels, k=shape.n)
-    reference = shape.reference if scheme in ("treatment", "sum") else None
-    return {"levels": levels, "values": values, "scheme": scheme, "reference": reference}
+    named = reference if scheme in ("treatment", "sum") else None
+    return {"levels": levels, "values": values, "scheme": scheme, "reference": named}
+
+
+def draw_lookalikes(sampler: Sampler) -> Args:
+    sampler.confuse()
+    return draw(sampler, sampler.choice(["treatment", "sum"]))
 
 
 CHECKS = [
     Worked(CODING),
-    *(Sampled(CODING, scheme, partial(draw, scheme=scheme), share=0.6) for scheme in SCHEMES),
-    Refusal(CODING, "unknown-level", draw, unknown("values", "levels")),
+    *(Sampled(CODING, scheme, partial(draw, scheme=scheme), share=0.7) for scheme in SCHEMES),
+    Lookalikes(CODING, draw_lookalikes),
+    Refusal(CODING, "unknown-level", draw, unknown("levels", "values")),
     Refusal(
         CODING,
         "unknown-reference",
         lambda sampler: draw(sampler, sampler.choice(["treatment", "sum"])),
-        unknown("reference", "levels"),
+        unknown("levels", "reference"),
     ),
 ]

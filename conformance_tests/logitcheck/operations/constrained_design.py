@@ -4,14 +4,14 @@ from itertools import accumulate
 
 from logitcheck_reference.structure.design import constrain
 
-from ..cases.case import Args, Case
+from ..cases.case import Args, Case, Spoiler
 from ..cases.labels import FAMILIES, MAX_LABELS
 from ..cases.sampler import Sampler
 from ..cases.shapes import labels
 from ..checks import Identity, Refusal, Relation, Sampled, Worked
-from ..checks.check import Spoiler
 from ..checks.identity import same_fields
-from ..checks.spoilers import UNEQUAL_ROWS
+from ..checks.sampled import Lookalikes
+from ..checks.spoilers import UNEQUAL_ROWS, wrongly_split
 from ..judging.operation import Operation
 from ..judging.precision import Precision
 from ..judging.quantity import WHOLE, Expected, copied
@@ -55,10 +55,19 @@ def draw(sampler: Sampler) -> Args:
             elif style == "any" and sampler.chance(0.4):
                 earlier = sampler.choice(sampler.choice(names[:logit]))
                 own[k] = own[k] if earlier in own else earlier
-    if sampler.tier == "dyadic" and sampler.chance(0.3):
-        own = sampler.choice(names)
-        own[-1] = sampler.choice(own)
+    if sampler.tier == "dyadic" and sampler.special(0.6):
+        logit = max(range(len(names)), key=lambda j: len(names[j]))
+        block, twin = args["blocks"][logit], sampler.random.randrange(max(len(names[logit]) - 1, 1))
+        if sampler.chance(0.5):
+            names[logit][twin] = "cancels"
+            block[:, -1] = 0.0 - block[:, twin]
+        names[logit][-1] = names[logit][twin]
     return args | {"parameters": names}
+
+
+def draw_lookalikes(sampler: Sampler) -> Args:
+    first, second, third = sampler.confuse()
+    return design.draw(sampler) | {"parameters": [[first, second], [third, second]]}
 
 
 def unconstrained(sampler: Sampler) -> Relation:
@@ -72,6 +81,7 @@ def _last_names(args: Args, names: list[str]) -> Args | None:
 
 
 MISNAMED = [
+    wrongly_split("parameters"),
     Spoiler(
         "the last block has a parameter name too many",
         lambda args: _last_names(args, [*args["parameters"][-1], "one more"]),
@@ -93,6 +103,7 @@ MISNAMED = [
 CHECKS = [
     Worked(CONSTRAINED_DESIGN),
     Sampled(CONSTRAINED_DESIGN, "value", draw),
+    Lookalikes(CONSTRAINED_DESIGN, draw_lookalikes),
     Identity(CONSTRAINED_DESIGN, "unconstrained", unconstrained, needs=[design.DESIGN]),
     Refusal(CONSTRAINED_DESIGN, "mismatch", draw, [*MISNAMED, *UNEQUAL_ROWS]),
 ]

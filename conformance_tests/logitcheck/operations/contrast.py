@@ -1,10 +1,14 @@
 """`contrast`: the vector c_ab of a pair of categories."""
 
+from functools import partial
+
 from logitcheck_reference.structure.contrasts import pair_contrast
 
 from ..cases.case import Args, Case
 from ..cases.sampler import Sampler
 from ..checks import Identity, Refusal, Relation, Sampled, Worked
+from ..checks.check import Draw
+from ..checks.sampled import Lookalikes
 from ..checks.spoilers import miscounted, unknown
 from ..judging.bounds import norm
 from ..judging.operation import Operation
@@ -12,7 +16,9 @@ from ..judging.precision import Precision
 from ..judging.quantity import WHOLE, Expected, bounded
 
 UNKNOWN_CATEGORY = [
-    spoiler for name in ("a", "b", "baseline") for spoiler in unknown(name, "categories")
+    spoiler
+    for names in (["a"], ["b"], ["baseline"], ["a", "b"])
+    for spoiler in unknown("categories", *names)
 ]
 
 
@@ -27,6 +33,11 @@ CONTRAST = Operation("contrast", {WHOLE: ("coefficient",)}, expect)
 
 def draw(sampler: Sampler) -> Args:
     return sampler.response() | {"point": sampler.points(1)[0]} | sampler.pair()
+
+
+def with_lookalikes(draw: Draw, sampler: Sampler) -> Args:
+    _, a, b = sampler.confuse()
+    return draw(sampler) | {"a": a, "b": b}
 
 
 def swapped(args: Args) -> Args:
@@ -56,6 +67,7 @@ def cycle(sampler: Sampler) -> Relation:
 CHECKS = [
     Worked(CONTRAST),
     Sampled(CONTRAST, "value", draw),
+    Lookalikes(CONTRAST, partial(with_lookalikes, draw)),
     Identity(CONTRAST, "antisymmetry", antisymmetry),
     Identity(CONTRAST, "cycle", cycle),
     Refusal(CONTRAST, "mismatch", draw, miscounted("point")),

@@ -8,10 +8,9 @@ import numpy as np
 from logitcheck_reference.inference import FIELDS
 from logitcheck_reference.structure import Array
 
-from ..cases.case import Args, Case
+from ..cases.case import Args, Case, Spoiler
 from ..cases.sampler import Sampler
 from ..checks import Answer, Check, Refusal, Sampled, Worked
-from ..checks.check import Spoiler
 from ..checks.identity import Sides
 from ..checks.spoilers import resized
 from ..judging.operation import Operation
@@ -35,11 +34,7 @@ def inference_operation(name: str, expect: Callable[[Case, Precision], Expected]
 def draw_fit(sampler: Sampler, points: Sequence[Sequence[Array]], singular: bool) -> Args:
     """Coefficients, a covariance and a level to go with some points."""
     blocks = [np.array(vectors) for vectors in zip(*points, strict=True)]
-    return {
-        "coefficients": sampler.coefficients(blocks),
-        "covariance": sampler.covariance(blocks, singular),
-        "level": sampler.level(),
-    }
+    return sampler.estimates(blocks, singular) | {"level": sampler.level()}
 
 
 def inference_checks(
@@ -54,7 +49,7 @@ def inference_checks(
         Worked(operation),
         Sampled(operation, PARTS, draw, share=1.5),
         Sampled(operation, "semidefinite", partial(draw, singular=True), share=0.4),
-        Sampled(operation, "extreme", partial(_extreme, draw, contrast), 0.4, ("dyadic", "full")),
+        Sampled(operation, "extreme", partial(_extreme, draw, contrast), 0.6, ("dyadic", "full")),
         Refusal(operation, "mismatch", draw, [*lengths, *resized("coefficients", "covariance")]),
         Refusal(operation, "indefinite", draw, INDEFINITE),
         Refusal(operation, "level-range", draw, OUT_OF_RANGE),
@@ -67,10 +62,11 @@ def _extreme(
     """An estimate or a standard error so large that its exponential may overflow or vanish."""
     args = draw(sampler)
     reach = sampler.extreme_logit()
-    if sampler.chance(0.25):
+    if sampler.chance(0.15):
         return args | {"covariance": args["covariance"] * 4.0 ** int(np.log2(abs(reach)))}
     estimate = float((contrast(args) * args["coefficients"]).sum())
-    return args | {"coefficients": args["coefficients"] * round(reach / max(abs(estimate), 0.5))}
+    factor = reach / estimate if abs(estimate) > 0.25 else reach
+    return args | {"coefficients": args["coefficients"] * factor + 0.0}
 
 
 def mirrored(first: Answer, second: Answer) -> Iterator[Sides]:

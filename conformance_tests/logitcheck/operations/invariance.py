@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from logitcheck_reference.structure import Array
 from logitcheck_reference.structure.labels import Response
 from logitcheck_reference.structure.transforms import LinearMap, rebasing, recoding
 
@@ -28,12 +27,6 @@ def rebasing_map(args: Args, new_baseline: str) -> LinearMap:
     return rebasing(response, [columns] * len(response.logits), new_baseline)
 
 
-def recoding_matrices(sampler: Sampler) -> list[Array]:
-    if sampler.shape.shared:
-        return [sampler.nonsingular(sampler.shape.widths[0])] * len(sampler.shape.widths)
-    return [sampler.nonsingular(width) for width in sampler.shape.widths]
-
-
 def _transformed(args: Args, apply: LinearMap) -> Args:
     changed = args | {"coefficients": apply(args["coefficients"])}
     if "covariance" in args:
@@ -52,7 +45,7 @@ def _new_baseline(operation: Operation, draw: Draw, sampler: Sampler) -> Relatio
 def _recoding(operation: Operation, draw: Draw, sampler: Sampler) -> Relation:
     args = draw(sampler)
     # Scaled down so that the logits stay moderate.
-    matrices = [matrix / 4 for matrix in recoding_matrices(sampler)]
+    matrices = [matrix / 4 for matrix in sampler.per_logit(sampler.nonsingular)]
     in_new_columns = args | {
         name: [z @ matrix for z, matrix in zip(args[name], matrices, strict=True)]
         for name in ("blocks", "point", "versus")

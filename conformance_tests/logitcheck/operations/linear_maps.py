@@ -36,8 +36,4 @@ def expect_mapped(
 
 
 def draw_estimates(sampler: Sampler) -> Args:
-    blocks = sampler.blocks(2)
-    return {
-        "coefficients": sampler.coefficients(blocks),
-        "covariance": sampler.covariance(blocks, singular=sampler.chance(0.1)),
-    }
+    return sampler.estimates(sampler.blocks(2), singular=sampler.special(0.2))

@@ -1,6 +1,7 @@
 """`log_odds`: inference on log(p_a/p_b) at one point."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -12,11 +13,12 @@ from ..cases.case import Args, Case
 from ..cases.sampler import Sampler
 from ..checks import Identity, Refusal, Relation
 from ..checks.identity import same_fields
+from ..checks.sampled import Lookalikes
 from ..checks.spoilers import miscounted
 from ..judging.inference import expect_inference
 from ..judging.precision import Precision
 from ..judging.quantity import Expected
-from .contrast import UNKNOWN_CATEGORY, by_way_of_another, swapped
+from .contrast import UNKNOWN_CATEGORY, by_way_of_another, swapped, with_lookalikes
 from .inference import added, draw_fit, inference_checks, inference_operation, mirrored
 from .invariance import invariances
 from .wald import WALD
@@ -66,6 +68,7 @@ def matches_wald(sampler: Sampler) -> Relation:
 
 CHECKS = [
     *inference_checks(LOG_ODDS, draw, contrast_of, miscounted("point")),
+    Lookalikes(LOG_ODDS, partial(with_lookalikes, draw)),
     Refusal(LOG_ODDS, "unknown-category", draw, UNKNOWN_CATEGORY),
     Identity(LOG_ODDS, "antisymmetry", antisymmetry),
     Identity(LOG_ODDS, "cycle", cycle),

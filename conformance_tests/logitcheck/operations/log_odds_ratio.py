@@ -1,20 +1,22 @@
 """`log_odds_ratio`: inference on the change in a pair's log odds between two points."""
 
+from functools import partial
+
 import numpy as np
 
 from logitcheck_reference.certified.rationals import rationals
 from logitcheck_reference.structure import Array
 from logitcheck_reference.structure.contrasts import point_difference
 
-from ..cases.case import Args, Case
+from ..cases.case import Args, Case, Spoiler
 from ..cases.sampler import Sampler
 from ..checks import Identity, Refusal, Relation
-from ..checks.check import Spoiler
-from ..checks.spoilers import grown, miscounted
+from ..checks.sampled import Lookalikes
+from ..checks.spoilers import grown, miscounted, wrongly_split
 from ..judging.precision import Precision
 from ..judging.quantity import Expected
 from . import log_odds
-from .contrast import UNKNOWN_CATEGORY
+from .contrast import UNKNOWN_CATEGORY, with_lookalikes
 from .inference import added, draw_fit, inference_checks, inference_operation, mirrored
 from .invariance import invariances
 
@@ -33,14 +35,18 @@ LOG_ODDS_RATIO = inference_operation("log_odds_ratio", expect)
 
 def draw(sampler: Sampler, singular: bool = False) -> Args:
     point, versus = sampler.points(2)
-    match sampler.random.randrange(16):
-        case 0:
-            versus = point
-        case 1 | 2 | 3:
-            # The usual question: only one predictor moves.
+    if sampler.special(0.06):
+        versus = point
+    match sampler.style("any", 8, ["one predictor", "one predictor", "one logit", "origin"]):
+        case "one predictor":
             versus = [np.append(z[:-1], z0[-1]) for z, z0 in zip(point, versus, strict=True)]
-        case 4:
+        case "one logit" if not sampler.shape.shared:
+            versus = [point[0], *versus[1:]]
+        case "origin":
             versus = [z * 0 + 0.0 for z in point]
+        case _ if sampler.tier == "nearly":
+            nudge = sampler.nudged(np.zeros(max(map(len, point))))
+            versus = [z + nudge[: len(z)] for z in point]
     fit = draw_fit(sampler, [point, versus], singular)
     return sampler.response() | {"point": point, "versus": versus} | sampler.pair() | fit
 
@@ -61,6 +67,7 @@ def difference(sampler: Sampler) -> Relation:
 
 
 OTHER_VERSUS = [
+    wrongly_split("versus"),
     Spoiler(
         "the vectors of `versus` are longer than those of `point`",
         lambda args: {"versus": list(map(grown, args["versus"]))},
@@ -73,6 +80,7 @@ OTHER_VERSUS = [
 
 CHECKS = [
     *inference_checks(LOG_ODDS_RATIO, draw, contrast_of, [*miscounted("point"), *OTHER_VERSUS]),
+    Lookalikes(LOG_ODDS_RATIO, partial(with_lookalikes, draw)),
     Refusal(LOG_ODDS_RATIO, "unknown-category", draw, UNKNOWN_CATEGORY),
     Identity(LOG_ODDS_RATIO, "antisymmetry", antisymmetry),
     Identity(LOG_ODDS_RATIO, "difference", difference, needs=[log_odds.LOG_ODDS]),

@@ -10,7 +10,8 @@ from ..judging.precision import Precision
 from ..judging.quantity import WHOLE, Expected, copied
 from . import design
 
-_MAX_ORDER = 140
+_MAX_ORDER = 272
+_SMALL_SIZES = [(n, logits) for n in range(1, 25) for logits in range(1, 25) if n * logits <= 24]
 
 
 def expect(case: Case, precision: Precision) -> Expected:
@@ -22,14 +23,23 @@ PERMUTATION = Operation(
 )
 
 
-def draw(sampler: Sampler) -> Args:
+def draw(sampler: Sampler, order: int) -> Args:
     logits = len(sampler.shape.widths)
-    sampler.at_most(_MAX_ORDER // logits)
+    sampler.at_most(order // logits)
     return {"n": sampler.shape.n, "logits": logits}
 
 
+def draw_every_size(sampler: Sampler) -> Args:
+    """With only two arguments, the small cases can all be asked."""
+    if sampler.mood == "plain":
+        # One P passes 256 rows. More of that size would take longer than all the rest.
+        return draw(sampler, _MAX_ORDER if len(sampler.shape.widths) == 16 else 72)
+    n, logits = sampler.in_rotation("size", _SMALL_SIZES)
+    return {"n": n, "logits": logits}
+
+
 def transpose(sampler: Sampler) -> Relation:
-    args = draw(sampler)
+    args = draw(sampler, 48)
     swapped = {"n": args["logits"], "logits": args["n"]}
     return Relation(
         [(PERMUTATION, args), (PERMUTATION, swapped)],
@@ -38,8 +48,7 @@ def transpose(sampler: Sampler) -> Relation:
 
 
 def reorders_design(sampler: Sampler) -> Relation:
-    sampler.at_most(40 // len(sampler.shape.widths))
-    size, args = draw(sampler), design.draw(sampler, "logit")
+    size, args = draw(sampler, 40), design.draw(sampler, "logit")
     return Relation(
         [
             (PERMUTATION, size),
@@ -52,7 +61,7 @@ def reorders_design(sampler: Sampler) -> Relation:
 
 CHECKS = [
     Worked(PERMUTATION),
-    Sampled(PERMUTATION, "value", draw, share=0.6),
+    Sampled(PERMUTATION, "value", draw_every_size, tiers=("full",)),
     Identity(PERMUTATION, "transpose", transpose),
     Identity(PERMUTATION, "reorders-design", reorders_design, needs=[design.DESIGN]),
 ]

@@ -12,6 +12,7 @@ from ..cases.case import Args, Case
 from ..cases.sampler import Sampler
 from ..checks import Answer, Identity, Refusal, Relation, Sampled, Worked
 from ..checks.identity import Sides
+from ..checks.sampled import Lookalikes
 from ..checks.spoilers import UNEQUAL_ROWS, miscounted, resized, unknown
 from ..judging.bounds import predictor_scale, probability_error
 from ..judging.claims import Claim
@@ -38,6 +39,11 @@ PROBABILITIES = Operation("probabilities", {WHOLE: ("observation", "category")},
 def draw(sampler: Sampler) -> Args:
     blocks = sampler.blocks()
     return sampler.response() | {"blocks": blocks, "coefficients": sampler.coefficients(blocks)}
+
+
+def draw_lookalikes(sampler: Sampler) -> Args:
+    sampler.confuse()
+    return draw(sampler)
 
 
 def draw_extreme(sampler: Sampler) -> Args:
@@ -72,7 +78,7 @@ def sums_to_one(answer: Answer) -> Iterator[Sides]:
 
 def total(sampler: Sampler) -> Relation:
     return Relation(
-        [(PROBABILITIES, sampler.in_rotation([draw, draw_extreme])(sampler))], sums_to_one
+        [(PROBABILITIES, sampler.in_rotation("draw", [draw, draw_extreme])(sampler))], sums_to_one
     )
 
 
@@ -80,6 +86,7 @@ CHECKS = [
     Worked(PROBABILITIES),
     Sampled(PROBABILITIES, "value", draw),
     Sampled(PROBABILITIES, "extreme", draw_extreme, tiers=("dyadic", "full")),
+    Lookalikes(PROBABILITIES, draw_lookalikes),
     Identity(PROBABILITIES, "sum-to-one", total),
     *invariances(PROBABILITIES, draw),
     Refusal(
@@ -88,5 +95,5 @@ CHECKS = [
         draw,
         [*resized("coefficients"), *UNEQUAL_ROWS, *miscounted("blocks")],
     ),
-    Refusal(PROBABILITIES, "unknown-category", draw, unknown("baseline", "categories")),
+    Refusal(PROBABILITIES, "unknown-category", draw, unknown("categories", "baseline")),
 ]

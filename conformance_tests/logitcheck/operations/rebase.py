@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from logitcheck_reference.structure.contrasts import selector
 from logitcheck_reference.structure.labels import Response
 
-from ..cases.case import Args, Case
+from ..cases.case import Args, Case, Spoiler
 from ..cases.sampler import Sampler
 from ..checks import Answer, Identity, Refusal, Relation, Sampled, Worked
-from ..checks.check import Spoiler
 from ..checks.identity import Sides
+from ..checks.sampled import Lookalikes
 from ..checks.spoilers import grown, resized, unknown
 from ..judging.claims import Claim
 from ..judging.operation import Operation
@@ -34,10 +34,14 @@ REBASE = Operation(
 
 def draw(sampler: Sampler) -> Args:
     sampler.share()
-    new_baseline = sampler.choice(sampler.shape.categories)
-    if new_baseline == sampler.shape.baseline:
-        new_baseline = sampler.choice(sampler.shape.categories)
+    baseline = sampler.shape.baseline
+    new_baseline = baseline if sampler.special(0.08) else sampler.other_category(baseline)
     return sampler.response() | {"new_baseline": new_baseline} | draw_estimates(sampler)
+
+
+def draw_lookalikes(sampler: Sampler) -> Args:
+    _, new_baseline, _ = sampler.confuse()
+    return draw(sampler) | {"new_baseline": new_baseline}
 
 
 def gives_pairs(sampler: Sampler) -> Relation:
@@ -68,6 +72,7 @@ def _uneven(args: Args) -> Args | None:
 CHECKS = [
     Worked(REBASE),
     Sampled(REBASE, FIELDS, draw),
+    Lookalikes(REBASE, draw_lookalikes),
     Identity(REBASE, "gives-pairs", gives_pairs, needs=[log_odds.LOG_ODDS]),
     Refusal(
         REBASE,
@@ -83,6 +88,10 @@ CHECKS = [
         REBASE,
         "unknown-category",
         draw,
-        [*unknown("new_baseline", "categories"), *unknown("baseline", "categories")],
+        [
+            *unknown("categories", "new_baseline"),
+            *unknown("categories", "baseline"),
+            *unknown("categories", "baseline", "new_baseline"),
+        ],
     ),
 ]

@@ -1,5 +1,7 @@
 """`recode`: coefficients and covariance in another coding of the predictors."""
 
+from functools import partial
+
 import numpy as np
 
 from logitcheck_reference.structure import Array
@@ -14,7 +16,6 @@ from ..judging.claims import Claim
 from ..judging.operation import Operation
 from ..judging.precision import Precision
 from ..judging.quantity import Expected
-from .invariance import recoding_matrices
 from .linear_maps import FIELDS, draw_estimates, expect_mapped
 from .predictors import PREDICTORS
 
@@ -37,12 +38,7 @@ RECODE = Operation(
 
 
 def draw(sampler: Sampler) -> Args:
-    shape = sampler.shape
-    if shape.shared:
-        matrices = [_matrix(sampler, shape.widths[0])] * len(shape.widths)
-    else:
-        matrices = [_matrix(sampler, width) for width in shape.widths]
-    return {"matrices": matrices} | draw_estimates(sampler)
+    return {"matrices": sampler.per_logit(partial(_matrix, sampler))} | draw_estimates(sampler)
 
 
 def _matrix(sampler: Sampler, width: int) -> Array:
@@ -51,9 +47,9 @@ def _matrix(sampler: Sampler, width: int) -> Array:
     if sampler.tier != "dyadic":
         matrix += sampler.entries(width, width) / (8 * width)
     eye = np.eye(width)
-    match sampler.random.randrange(12):
+    match 0 if sampler.special(0.08) else sampler.style(-1, 7, range(1, 5)):
         case 0:
-            return eye
+            return sampler.nudged(eye) if sampler.tier == "nearly" else eye
         case 1:
             return eye[sampler.shuffled(range(width))]
         case 2:
@@ -67,7 +63,11 @@ def _matrix(sampler: Sampler, width: int) -> Array:
 
 def keeps_predictors(sampler: Sampler) -> Relation:
     """Z_B·γ = Z_A·β."""
-    matrices, blocks, rows = recoding_matrices(sampler), sampler.blocks(), sampler.rows()
+    matrices, blocks, rows = (
+        sampler.per_logit(sampler.nonsingular),
+        sampler.blocks(),
+        sampler.rows(),
+    )
     args = {"matrices": matrices} | draw_estimates(sampler)
     recoded = [block @ matrix for block, matrix in zip(blocks, matrices, strict=True)]
     design = Claim.known(stack(sampler.case("design", {"blocks": blocks})["blocks"], rows))

@@ -10,10 +10,9 @@ from logitcheck_reference.certified.rationals import reduce
 from logitcheck_reference.structure import Array
 from logitcheck_reference.structure.span import change_of_basis
 
-from ..cases.case import Args, Case
+from ..cases.case import Args, Case, Spoiler
 from ..cases.sampler import Sampler
 from ..checks import Identity, Refusal, Relation, Sampled, Worked
-from ..checks.check import Spoiler
 from ..judging.bounds import norm
 from ..judging.claims import Claim
 from ..judging.operation import Operation
@@ -24,7 +23,6 @@ from .coding import coded
 _MAX_CONDITION = 1e4
 _MAX_RELATIVE_BOUND = 0.05
 _CLEAR_MARGIN = 0.02
-_MAX_ROWS = 300
 
 
 @lru_cache(maxsize=4)
@@ -76,7 +74,6 @@ REPARAMETERIZATION = Operation(
 
 
 def draw(sampler: Sampler) -> Args:
-    sampler.at_most(_MAX_ROWS)
     designs = (_two_codings if sampler.chance(1 / 3) else _two_bases)(sampler)
     if sampler.tier == "graded":
         reach = sampler.by_precision(4, 1)
@@ -90,7 +87,7 @@ def _two_codings(sampler: Sampler) -> list[Array]:
     """One factor in two codings. The first rows often repeat a level, as sorted data does."""
     levels = list(sampler.shape.levels)
     values = levels + sampler.random.choices(
-        levels, k=sampler.choice([0, min(sampler.shape.n, 40)])
+        levels, k=0 if sampler.special(0.4) else sampler.shape.n
     )
     values = sorted(values) if sampler.chance(0.5) else sampler.shuffled(values)
     designs = []
@@ -104,8 +101,11 @@ def _two_codings(sampler: Sampler) -> list[Array]:
 def _two_bases(sampler: Sampler) -> list[Array]:
     """X·B₁ and X·B₂, with few enough bits that both are exact. A = B₁⁻¹B₂ is seldom dyadic."""
     width = min(sampler.shape.widths[0] + sampler.choice([0, 1]), 12)
-    extra = sampler.integers(-3, 3, sampler.choice([0, sampler.shape.n, sampler.shape.n]), width)
+    extra = sampler.integers(-3, 3, 0 if sampler.special(0.3) else sampler.shape.n, width)
     base = np.vstack([sampler.nonsingular(width), extra])
+    if sampler.tier == "nearly":
+        plain = np.eye(width) if sampler.chance(0.5) else sampler.nonsingular(width)
+        return [base, base @ sampler.nudged(plain)]
     if sampler.tier != "dyadic":
         steps = sampler.by_precision(2**30, 2**10)
         base += sampler.integers(-steps, steps, *base.shape) / steps / 8

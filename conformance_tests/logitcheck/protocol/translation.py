@@ -19,8 +19,9 @@ def admits(conventions: Conventions, case: Case) -> bool:
     if conventions.rows != "any" and args.get("rows", conventions.rows) != conventions.rows:
         return False
     # A library with a fixed baseline never reads the argument, so it cannot refuse a wrong one.
-    unknown_baseline = "baseline" in args and args["baseline"] not in args["categories"]
-    if unknown_baseline and conventions.baseline != "any":
+    unseen = case.origin is not None and case.origin[1].needs_any_baseline
+    unknown = "baseline" in args and args["baseline"] not in args["categories"]
+    if (unseen or unknown) and conventions.baseline != "any":
         return False
     return conventions.blocks == "any" or case.is_shared
 

@@ -34,7 +34,7 @@ def counterexample(
     elif exchange.changed:
         outcome = f"changed {' and '.join(f'`{name}`' for name in exchange.changed)} in place"
     elif mark.grade is Grade.IMPRECISE:
-        outcome = "gave an answer that is close, but outside the bound of a stable calculation"
+        outcome = mark.reason or "gave an answer that is close, but less so than it should be"
     else:
         outcome = "gave an answer that contradicts another of its own"
     return Counterexample(

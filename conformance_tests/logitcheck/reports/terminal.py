@@ -98,8 +98,9 @@ class Terminal:
             self.verbatim(f'"conventions": {json.dumps(problem.declaration)}', 4)
         self.say()
         self.counterexample(problem.counterexample)
-        self.say("For a bug report:", 2)
-        self.verbatim(problem.counterexample.snippet, 4)
+        if problem.verdict == "fail":
+            self.say("For a bug report:", 2)
+            self.verbatim(problem.counterexample.snippet, 4)
         if saved:
             self.verbatim(f"To ask again: logitcheck replay {shlex.quote(str(saved))}", 2)
 

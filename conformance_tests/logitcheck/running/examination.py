@@ -90,7 +90,7 @@ class Examination:
             asked = exchanges[trial.controls :]
             self.unsupported += sum(each.unsupported for each in asked)
             if any(finding.mark.grade is not Grade.UNJUDGED for finding in findings):
-                self.cases += len(asked)
+                self.cases += sum(each.worst().grade is not Grade.UNJUDGED for each in asked)
             for exchange in exchanges:
                 if exchange.changed:
                     self._protocol("protocol.arguments", check, exchange, turn)

@@ -50,7 +50,7 @@ def restore(question: Question, hello: Hello) -> Case:
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise CannotCheck(f"the arguments do not suit `{name}`: {error!r}") from None
     if valid == bool(case.invalid):
-        raise CannotCheck(f"the case is marked {'in' * valid}valid, and is not")
+        raise CannotCheck(f"the case is {'' if valid else 'not '}valid, but is not marked so")
     if not suitable:
         raise CannotCheck("the case lies outside the candidate's conventions or arithmetic")
     return case

@@ -22,7 +22,7 @@ def reduce(matrix: Array) -> tuple[Array, Sequence[int]]:
     """The reduced row echelon form without its zero rows, and the pivot columns."""
     height, width = matrix.shape
     echelon, rank = fmpq_mat(height, width, matrix.ravel().tolist()).rref()
-    rows = echelon.table()[:rank]
+    rows = [[echelon[i, j] for j in range(width)] for i in range(rank)]
     pivots = [next(column for column, entry in enumerate(row) if entry) for row in rows]
     return np.array(rows, object).reshape(rank, width), pivots
 

@@ -67,7 +67,7 @@ class Expressions(Arithmetic[sympy.ImmutableMatrix]):
         if any(sympy.expand(covariance[i, j] - covariance[j, i]) != 0 for i, j in unequal):
             raise CovarianceError("the covariance is not symmetric")
         if all(value.is_Rational for value in covariance.flat):
-            valid = is_semidefinite(entries.each_distinct(span.to_flint, covariance))
+            valid = is_semidefinite(entries.each_distinct(entries.to_flint, covariance))
         elif all(value.is_number for value in covariance.flat):
             return FLOATS.require_semidefinite(self.known_values(covariance))
         else:

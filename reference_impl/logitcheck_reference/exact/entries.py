@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import sympy
+from flint import fmpq
 from sympy.polys.matrices import DomainMatrix
 
 from ..errors import EntryError, ShapeError
@@ -16,6 +17,7 @@ from ..structure import Array
 
 # The exponent is capped because 1e999999999 would take minutes to write out.
 _NUMBER = re.compile(r"[-+]?(\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?)")
+_QQ_IS_FLINT = sympy.QQ.dtype is fmpq
 
 
 def entry(value: Any) -> sympy.Expr:
@@ -25,6 +27,8 @@ def entry(value: Any) -> sympy.Expr:
         if value.has(sympy.nan, sympy.oo, -sympy.oo, sympy.zoo):
             raise EntryError(f"{value} is not finite")
         return value.xreplace({number: entry(str(number)) for number in value.atoms(sympy.Float)})
+    if isinstance(value, fmpq):
+        return sympy.Rational(int(value.p), int(value.q))
     if isinstance(value, int | Fraction):
         return sympy.Rational(*value.as_integer_ratio())
     if isinstance(value, str) and value.isidentifier():
@@ -58,10 +62,28 @@ def each_distinct(convert: Any, array: Array) -> Array:
     return np.fromiter(map(converted.__getitem__, keys), object).reshape(array.shape)
 
 
+def to_flint(value: sympy.Rational) -> fmpq:
+    return fmpq(value.p, value.q)
+
+
+def held_rationals(values: Any) -> Array | None:
+    """The flint rationals inside a sympy matrix of rationals, without converting each."""
+    matrix = values.values if isinstance(values, Labelled) else values
+    # The public `to_DM` would search any other matrix for its domain, which is slow.
+    held = getattr(matrix, "_rep", None)
+    if not (_QQ_IS_FLINT and isinstance(held, DomainMatrix) and all(held.shape)):
+        return None
+    if held.domain not in (sympy.ZZ, sympy.QQ):
+        return None
+    return np.fromiter(held.convert_to(sympy.QQ).to_list_flat(), object).reshape(held.shape)
+
+
 def show(array: Array) -> sympy.ImmutableMatrix:
     """A matrix, or a column for a vector."""
-    table = each_distinct(entry, array.reshape(len(array), -1))
-    if all(value.is_Rational for value in table.flat):
-        rows = each_distinct(sympy.QQ.from_sympy, table).tolist()
-        return DomainMatrix(rows, table.shape, sympy.QQ).to_Matrix().as_immutable()
-    return sympy.ImmutableMatrix(table.tolist())
+    table = array.reshape(len(array), -1)
+    if not (_QQ_IS_FLINT and all(type(value) is fmpq for value in table.flat)):
+        table = each_distinct(entry, table)
+        if not all(value.is_Rational for value in table.flat):
+            return sympy.ImmutableMatrix(table.tolist())
+        table = each_distinct(sympy.QQ.from_sympy, table)
+    return DomainMatrix(table.tolist(), table.shape, sympy.QQ).to_Matrix().as_immutable()

@@ -31,8 +31,9 @@ class ExampleCase(msgspec.Struct, forbid_unknown_fields=True):
     result: Any
 
     def __post_init__(self) -> None:
-        if self.operation == "coding":
-            self.args.setdefault("reference", None)  # TOML has no null.
+        # TOML has no null.
+        if nullable := {"coding": "reference", "fit": "form"}.get(self.operation):
+            self.args.setdefault(nullable, None)
 
 
 class Example(msgspec.Struct, forbid_unknown_fields=True):

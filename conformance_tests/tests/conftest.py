@@ -50,7 +50,7 @@ def cli_run(cli, tmp_path):
 def check():
     """Runs the suite in this process, on a module factory or on functions given by keyword."""
 
-    def invoke(make=None, *, only=(), cases=Settings.cases, seed=0, strict=False, **members):
+    def invoke(make=None, *, only=(), cases=None, seed=0, strict=False, **members):
         with in_process(make or (lambda: SimpleNamespace(**members))) as candidate:
             return run(candidate, Settings(tuple(only), cases, seed, strict))
 

@@ -91,7 +91,7 @@ def test_ids_are_slugs_and_never_shared():
 
 
 def test_the_host_knows_every_operation():
-    assert set(host.OPERATIONS) >= set(OPERATIONS)
+    assert list(OPERATIONS) == host.OPERATIONS
 
 
 def test_stored_files_meet_their_schemas(cli_run, tmp_path):

@@ -10,6 +10,7 @@ from .errors import (
     LabelError,
     ModelError,
     RankError,
+    SeparationError,
     ShapeError,
     SpanError,
 )
@@ -32,6 +33,7 @@ __all__ = [
     "ModelError",
     "Polynomial",
     "RankError",
+    "SeparationError",
     "ShapeError",
     "SpanError",
     "Sum",

@@ -27,3 +27,7 @@ class SpanError(ModelError):
 
 class CovarianceError(ModelError):
     """A covariance matrix is not symmetric and positive semidefinite."""
+
+
+class SeparationError(ModelError):
+    """The likelihood has no maximum: it keeps rising as some coefficients grow."""

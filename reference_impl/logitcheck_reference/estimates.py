@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
@@ -94,6 +95,13 @@ class BaseEstimates(Generic[Values]):
             self._arithmetic.require_semidefinite(sigma)
             self._sigma = model.to_logit_order(sigma.copy())
 
+    @classmethod
+    def trusting(cls, model: Model, coefficients: Array, covariance: Array | None) -> Self:
+        """From arrays in logit order that are valid by construction, so need no checking."""
+        new = object.__new__(cls)
+        new.model, new._beta, new._sigma = model, coefficients, covariance
+        return new
+
     def __repr__(self) -> str:
         return f"Coefficients against {self.model.baseline!r}\n{self.coefficients}"
 
@@ -171,20 +179,19 @@ class BaseEstimates(Generic[Values]):
     def _transformed(
         self, model: Model, make: Callable[..., transforms.LinearMap], *arrays: Array
     ) -> Self:
-        # A transformed covariance is semidefinite by construction, so it is not checked again.
-        new = object.__new__(type(self))
-        new.model, new._sigma = model, None
+        evaluate = self._arithmetic.evaluate
         if self._sigma is None:
-            (new._beta,) = self._arithmetic.evaluate(
-                lambda beta, *rest: [make(*rest)(beta)], self._beta, *arrays
-            )
+            (beta,) = evaluate(lambda b, *rest: [make(*rest)(b)], self._beta, *arrays)
+            sigma = None
         else:
-            new._beta, new._sigma = self._arithmetic.evaluate(
-                lambda beta, sigma, *rest: transforms.transform(make(*rest), beta, sigma),
+            beta, sigma = evaluate(
+                lambda b, s, *rest: transforms.transform(make(*rest), b, s),
                 self._beta,
                 self._sigma,
                 *arrays,
             )
+        new = copy(self)
+        new.model, new._beta, new._sigma = model, beta, sigma
         return new
 
     def _infer(self, quantity: str, contrast: Array, level: Any) -> Inference:

@@ -3,6 +3,7 @@
 import math
 
 import _arrays
+import _fitting
 import numpy as np
 from _checks import checked, require_rank, require_span
 from _codings import by_matrices, design_rows
@@ -175,3 +176,6 @@ def log_odds(categories, baseline, point, a, b, coefficients, covariance, level)
 def log_odds_ratio(categories, baseline, point, versus, a, b, coefficients, covariance, level):
     change = _gradients(categories, baseline, point) - _gradients(categories, baseline, versus)
     return _wald(_arrays.pair_difference(change, categories, a, b), coefficients, covariance, level)
+
+
+fit = _fitting.quasi_newton

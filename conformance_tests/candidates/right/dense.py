@@ -1,5 +1,6 @@
 """The textbook: dense matrices, Kronecker products and one dense T for every linear map."""
 
+import _fitting
 import numpy as np
 from _arrays import transform
 from _checks import checked, require_rank, require_span
@@ -136,3 +137,6 @@ def log_odds(categories, baseline, point, a, b, coefficients, covariance, level)
 def log_odds_ratio(categories, baseline, point, versus, a, b, coefficients, covariance, level):
     here, there = (_contrast(categories, baseline, z, a, b) for z in (point, versus))
     return _wald(here - there, coefficients, covariance, level)
+
+
+fit = _fitting.newton

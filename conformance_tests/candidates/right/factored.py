@@ -1,6 +1,7 @@
 """Triangular factors: QR, Cholesky with a pivoted fallback, and logsumexp."""
 
 import _arrays
+import _fitting
 import numpy as np
 from _checks import checked, require_rank, require_span
 from _codings import by_hypotheses, design_rows
@@ -155,3 +156,6 @@ def log_odds(categories, baseline, point, a, b, coefficients, covariance, level)
 def log_odds_ratio(categories, baseline, point, versus, a, b, coefficients, covariance, level):
     c = _contrast(categories, baseline, list(map(np.subtract, point, versus)), a, b)
     return _wald(c, coefficients, covariance, level)
+
+
+fit = _fitting.trust_region

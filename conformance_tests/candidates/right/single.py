@@ -1,6 +1,7 @@
 """Vectorized float32, block by block, on single-precision BLAS and LAPACK."""
 
 import _arrays
+import _fitting
 import numpy as np
 from _checks import checked, require_rank, require_span
 from _codings import by_matrices
@@ -144,3 +145,6 @@ def log_odds(categories, baseline, point, a, b, coefficients, covariance, level)
 def log_odds_ratio(categories, baseline, point, versus, a, b, coefficients, covariance, level):
     here, there = (_contrast(categories, baseline, z, a, b) for z in (point, versus))
     return _wald(here - there, coefficients, covariance, level)
+
+
+fit = _fitting.newton

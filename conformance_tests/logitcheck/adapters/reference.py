@@ -118,3 +118,7 @@ def information(
 ) -> Array:
     model = _model(blocks, categories, baseline)
     return numeric.Estimates(model, coefficients).information(blocks, totals).values
+
+
+def fit(categories: Labels, baseline: str, blocks: Arrays, counts: Array) -> Fields:
+    return _fields(numeric.fit(_model(blocks, categories, baseline), blocks, counts))

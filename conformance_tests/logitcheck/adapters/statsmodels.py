@@ -1,6 +1,6 @@
-"""statsmodels' MNLogit, through `predict` and `t_test`.
+"""statsmodels' MNLogit, through `predict`, `t_test` and `fit`, all at their defaults.
 
-The model objects are shells: built on throw-away data, then given the case's numbers.
+Except in `fit`, a model is a shell: built on throw-away data, then given the case's numbers.
 """
 
 from __future__ import annotations
@@ -54,3 +54,10 @@ def wald(categories: Any, contrast: Any, coefficients: Any, covariance: Any, lev
     test = fit.t_test(contrast, cov_p=covariance)
     lower, upper = test.conf_int(alpha=1 - level)[0]
     return {"estimate": test.effect.item(), "se": test.sd.item(), "lower": lower, "upper": upper}
+
+
+def fit(blocks: Any, counts: Any, form: str) -> Any:
+    if form != "rows":
+        raise NotImplementedError("MNLogit takes neither weights nor counts")
+    result = MNLogit(counts.argmax(axis=1), blocks[0]).fit(disp=0)
+    return {"coefficients": result.params.ravel("F"), "covariance": result.cov_params()}

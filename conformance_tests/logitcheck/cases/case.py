@@ -82,8 +82,8 @@ class Spoiler:
 
     description: str
     apply: Callable[[Args], Args | None]
-    needs_any_baseline: bool = False
-    """A library with a fixed baseline may never see the categories, so it is not asked."""
+    hidden_by: tuple[str, ...] = ()
+    """A library that restricts one of these conventions may never see the flaw, so is not asked."""
 
     def spoil(self, case: Case) -> Case | None:
         changes = self.apply(case.args)

@@ -10,10 +10,6 @@ _WORDS = """
     north south east west spring summer autumn winter
 """
 _NUMBERS = "0 1 01 1.0 -1 10 2 1e3 1000 0.5 .5 -0 +1 1,5 007 7 0.10 0.1 00 2.50 2.5"
-_RESERVED = """
-    NA nan NaN None null NULL True true FALSE 0 inf T F constructor __proto__ toString length
-    intercept (Intercept) baseline reference const first last default undefined N/A
-"""
 _AWKWARD = [
     *["a", "A", "a ", " a", "a b", "a  b", "a.b", "a_b", "a-b", "a:b", "a,b", "a/b", "ab", ""],
     *["18-24", "25–34", "65+", "<10", ">=10", "(0,5]", "[T.a]", "50%", "$5", "a|b", "x*", "x"],
@@ -69,7 +65,6 @@ FAMILIES: dict[str, list[str]] = {
     "numbered": [f"c{k + 1}" for k in range(MAX_LABELS)],
     "words": _WORDS.split(),
     "numbers": _padded(_NUMBERS.split()),
-    "reserved": _padded(_RESERVED.split()),
     "awkward": _padded(_AWKWARD),
     "world": _padded(_WORLD),
 }
@@ -116,6 +111,8 @@ LOOKALIKES: list[tuple[str, str]] = [
     ("NA", "nan"),
     ("None", "null"),
     ("False", "0"),
+    ("TRUE", "T"),
+    ("inf", "N/A"),
     ("constructor", "__proto__"),
     ("intercept", "baseline"),
 ]

@@ -26,7 +26,8 @@ class Answer(dict[str, Claim]):
         self.exchange = exchange
         for name, actual in exchange.answer.items():
             quantity = exchange.expected[name]
-            if not (quantity.vacuous or quantity.may_be_nan) and np.isfinite(quantity.radius).all():
+            may_overflow = np.any(quantity.must.high > exchange.precision.largest)
+            if not (quantity.vacuous or quantity.may_be_nan or may_overflow):
                 exact = is_exact(quantity, exchange.precision)
                 self[name] = Claim(actual[()], quantity.radius * (not exact))
 

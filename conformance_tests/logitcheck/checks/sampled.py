@@ -31,8 +31,9 @@ class Sampled(Check):
         draw: Draw,
         share: float = 1,
         tiers: Sequence[Tier] = ALL_TIERS,
+        echoes: bool = False,
     ) -> None:
-        self.echoes = tiers is ALL_TIERS
+        self.echoes = echoes or tiers is ALL_TIERS
         self.operation, self.draw, self.share, self.tiers = operation, draw, share, tiers
         parts = {judged: None} if isinstance(judged, str) else judged
         self._parts = {f"{operation.name}.{name}": fields for name, fields in parts.items()}
@@ -80,7 +81,12 @@ class Lookalikes(Sampled):
     """Every pair of labels that is easily confused, in every role."""
 
     def __init__(self, operation: Operation, draw: Draw) -> None:
-        super().__init__(operation, "labels", draw, share=1.5, tiers=("dyadic",))
+        super().__init__(operation, "labels", draw, share=1.6, tiers=("dyadic",))
+
+    def trials(self, sampler: Sampler, count: int) -> Iterator[Trial]:
+        # With a fixed baseline, the only label that `probabilities` reads is gone.
+        unread = self.operation.name == "probabilities" and sampler.conventions.baseline != "any"
+        return super().trials(sampler, 0 if unread else count)
 
     def size(self, cases: int) -> int:
         return min(super().size(cases), 6 * len(LOOKALIKES))

@@ -106,9 +106,10 @@ def miscounted(name: str) -> list[Spoiler]:
             return None
         return {"categories": [each for each in args["categories"] if each != spare[-1]]}
 
+    hidden_by = ("blocks", "baseline") if name == "blocks" else ("blocks",)
     return [
-        Spoiler(f"`{name}` has too few logits for the categories", one_more, name == "blocks"),
-        Spoiler(f"`{name}` has too many logits for the categories", one_fewer, name == "blocks"),
+        Spoiler(f"`{name}` has too few logits for the categories", one_more, hidden_by),
+        Spoiler(f"`{name}` has too many logits for the categories", one_fewer, hidden_by),
     ]
 
 
@@ -145,7 +146,6 @@ def unknown(among: str, *names: str) -> list[Spoiler]:
         Spoiler(
             f"a label in {subject} is not among the {among}{how}",
             replacing(stranger, end=turn % 2 - 1),
-            needs_any_baseline="baseline" in names,
         )
         for turn, (how, stranger) in enumerate(strangers)
     ]

@@ -8,7 +8,9 @@ from typing import Annotated
 import typer
 
 from ..errors import CannotCheck
+from .compare import compare
 from .explain import explain
+from .new import new
 from .options import WithCommand
 from .replay import replay
 from .run import run
@@ -22,7 +24,8 @@ app = typer.Typer(
 )
 app.command(cls=WithCommand)(run)
 app.command(cls=WithCommand)(replay)
-app.command()(explain)
+for command in (explain, new, compare):
+    app.command()(command)
 
 
 def _show_version(wanted: bool) -> None:

@@ -21,13 +21,17 @@ def run(
         typer.Option(metavar="ID", help="Check only this operation or requirement. Repeatable."),
     ] = None,
     cases: Annotated[
-        int, typer.Option(metavar="N", help="Generated cases for a typical check.")
-    ] = DEFAULT_CASES,
+        int | None,
+        typer.Option(
+            metavar="N", help=f"Generated cases for a typical check. [default: {DEFAULT_CASES}]"
+        ),
+    ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The seed of the generated cases.")] = 0,
     timeout: Timeout = DEFAULT_TIMEOUT,
     python: Python = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on a missed SHOULD too.")] = False,
     json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report.")] = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write it as a page.")] = None,
     save: Annotated[
         Path, typer.Option(metavar="FOLDER", help="Where counterexamples are saved.")
     ] = Path(".logitcheck"),
@@ -53,4 +57,8 @@ def run(
     terminal.report(report, saved)
     if json:
         write_whole(json, to_json(report))
+    if html:
+        from ..reports.html import page
+
+        write_whole(html, page([report]).encode())
     raise typer.Exit(report.exit_status)

@@ -29,11 +29,23 @@ def describe(shown: Exchange, others: Sequence[Exchange]) -> str:
     common = [pattern for pattern in found[0] if all(pattern in each for each in found)]
     sentences = [f"{'It' if name == WHOLE else f'`{name}`'} {pattern}." for pattern in common[:1]]
     digits = [each.marks[name].digits or 0.0 for each in comparable]
-    if not common and min(digits) >= 2:
+    if not common and 2 <= min(digits) < 14:
         sentences.append(f"It loses digits: as few as {int(min(digits))} are right.")
+    elif not common:
+        excess = max(_excess(each, name, grade) for each in comparable)
+        sentences += [f"Its error is up to {excess:.3g} times what is allowed."] * (
+            1 < excess < 1e6
+        )
     if right := [field for field in shown.answer if shown.marks[field].grade is Grade.RIGHT]:
         sentences.append(f"In the case below, it is right in {', '.join(f'`{f}`' for f in right)}.")
     return " ".join([*sentences, *_location(shown, name, grade)])
+
+
+def _excess(exchange: Exchange, name: str, grade: Grade) -> float:
+    quantity = exchange.expected[name]
+    band = quantity.must if grade is Grade.WRONG else quantity.should
+    error = np.abs(np.asarray(exchange.answer[name], float) - quantity.value)
+    return float(np.nan_to_num(2 * error / (band.high - band.low), posinf=np.inf).max())
 
 
 def _patterns(exchange: Exchange, name: str, grade: Grade) -> Iterator[str]:

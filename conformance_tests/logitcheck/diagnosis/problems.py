@@ -62,7 +62,9 @@ class Broken:
             return self.declaration or (self.form and self.form.fault)
         if exchange.case.invalid:
             return self.tally.requirement.title
-        return exchange.operation.name, self.tally.verdict
+        finding = self.evidence.finding
+        unreadable = bool(exchange.worst(finding.fields).reason)
+        return exchange.operation.name, self.tally.verdict, kind_of_failure(exchange), unreadable
 
 
 def find_problems(
@@ -157,6 +159,6 @@ def _described(broken: Broken, shown: Exchange) -> str:
         return requirement.text
     others = [each.finding.exchange for each in broken.tally.failures]
     sentences = [_NO_NAME, describe(shown, others)]
-    if similar := resemblance(broken.tally.failures):
+    if broken.tally.verdict == "fail" and (similar := resemblance(broken.tally.failures)):
         sentences.append(f"Where it fails, it answers as {' or '.join(similar)} would.")
     return " ".join(filter(None, sentences))

@@ -40,6 +40,9 @@ class Shrinker:
     """With a named fault, a case is asked only if the fault fails on it, and must still show it."""
 
     def __init__(self, candidate: Candidate, finding: Finding, form: Form | None) -> None:
+        declared = candidate.hello.cases.get(finding.exchange.case.operation, MAX_CALLS)
+        # A candidate that declares itself slow gets fewer calls.
+        self._calls_left = min(MAX_CALLS, 2 * declared)
         self._candidate, self._finding, self._form = candidate, finding, form
         self._best = finding.exchange
         # An invalid case is shrunk by shrinking the valid one that it was made from.
@@ -47,7 +50,7 @@ class Shrinker:
         self._valid = origin[0] if origin else finding.exchange.case
         self._spoiler = origin[1] if origin else None
         self._complexity = complexity(self._valid)
-        self._calls = self._attempts = 0
+        self._attempts = 0
         self._seen: set[int] = set()
 
     def shrink(self) -> Exchange:
@@ -66,7 +69,7 @@ class Shrinker:
         position = 0
         while True:
             for changes in islice(edit(self._valid.args), position, None):
-                if self._calls >= MAX_CALLS or self._attempts >= _MAX_ATTEMPTS:
+                if self._calls_left <= 0 or self._attempts >= _MAX_ATTEMPTS:
                     return
                 if self._try(self._valid.but(**changes)):
                     break
@@ -85,9 +88,9 @@ class Shrinker:
         if case is None or not self._is_worth_asking(valid, case):
             return False
         exchange = ask(self._candidate, self._best.operation, case)
-        self._calls += _RESTART_COST if exchange.breach else 1
+        self._calls_left -= _RESTART_COST if exchange.breach else 1
         if kind_of_failure(exchange) == "protocol.timely":
-            self._calls = MAX_CALLS
+            self._calls_left = 0
         if not fails_alike(self._finding, exchange):
             return False
         if self._form and reproduces(self._form, exchange, self._finding.fields) is not Match.YES:

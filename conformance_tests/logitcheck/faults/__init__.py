@@ -3,6 +3,7 @@
 from . import (
     blocks,
     codings,
+    fitting,
     intervals,
     labels,
     leniency,
@@ -23,6 +24,7 @@ __all__ = [
     "Form",
     "blocks",
     "codings",
+    "fitting",
     "intervals",
     "labels",
     "leniency",

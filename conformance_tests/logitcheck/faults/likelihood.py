@@ -218,8 +218,9 @@ INFORMATION_INCOMPLETE.add(
     "upper_blocks", INFORMATION, lambda q: np.where(within_logits(q), q.right(), np.triu(q.right()))
 )
 
-Fault(
+INFORMATION_INVERTED = Fault(
     "information-inverted",
-    "The covariance is given in place of the information, which is its inverse.",
-    "Return the information itself.",
-).add("inverse", INFORMATION, lambda q: np.linalg.inv(q.right()))
+    "The information and the covariance are confused. Each is the inverse of the other.",
+    "Invert the information to get the covariance, and only then.",
+)
+INFORMATION_INVERTED.add("inverse", INFORMATION, lambda q: np.linalg.inv(q.right()))

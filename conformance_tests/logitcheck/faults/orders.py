@@ -46,7 +46,7 @@ def applied_backwards(q: Asked) -> Any:
     return by_logit if q["rows"] == "logit" else by_logit[backwards]
 
 
-def _reordered(array: Array, order: Array) -> Array:
+def reordered(array: Array, order: Array) -> Array:
     return array[np.ix_(*[order] * array.ndim)]
 
 
@@ -56,7 +56,7 @@ def _order(q: Asked, inverse: bool) -> Array:
 
 
 def misread(q: Asked, names: tuple[str, ...], inverse: bool) -> Any:
-    return q.right(**{name: _reordered(q[name], _order(q, inverse)) for name in names})
+    return q.right(**{name: reordered(q[name], _order(q, inverse)) for name in names})
 
 
 def by_predictor_throughout(q: Asked, inverse: bool) -> Any:
@@ -66,7 +66,7 @@ def by_predictor_throughout(q: Asked, inverse: bool) -> Any:
         return result
     if q.operation == "design":
         return result[:, back]
-    return each_field(result, lambda array: _reordered(array, back))
+    return each_field(result, lambda array: reordered(array, back))
 
 
 COEFFICIENT_ORDER = Fault(

@@ -97,7 +97,7 @@ class Exchange:
 
 def unasked(candidate: Candidate, operation: Operation, case: Case) -> Exchange:
     """A case with its right answer, and no reply."""
-    exchange = _prepare(candidate, operation, case, None)
+    exchange = _prepare(candidate, operation, next(iter(operation.variants(case))), None)
     exchange.expected = {} if case.invalid else operation.expect(case, exchange.precision)
     return exchange
 
@@ -117,15 +117,20 @@ def ask(
     conventions: Conventions | None = None,
     expected: Expected | None = None,
 ) -> Exchange:
-    exchange = _prepare(candidate, operation, case, conventions)
-    try:
-        candidate.send(case.operation, to_json(exchange.translation.args))
-        if not case.invalid:
-            exchange.expected = expected or operation.expect(case, exchange.precision)
-        exchange.take(candidate.receive())
-    except Breach as breach:
-        exchange.breach = breach.with_traceback(None)
-        exchange.mark_all(Grade.WRONG, str(breach))
+    for variant in operation.variants(case):
+        exchange = _prepare(candidate, operation, variant, conventions)
+        try:
+            candidate.send(case.operation, to_json(exchange.translation.args))
+            if not case.invalid:
+                exchange.expected = expected = expected or operation.expect(
+                    case, exchange.precision
+                )
+            exchange.take(candidate.receive())
+        except Breach as breach:
+            exchange.breach = breach.with_traceback(None)
+            exchange.mark_all(Grade.WRONG, str(breach))
+        if not exchange.unsupported:
+            break
     return exchange
 
 

@@ -30,7 +30,10 @@ def expect_inference(
     estimate_bound = precision.gamma(terms) * (magnitude @ np.abs(beta)) + terms * precision.tiny
     deviation = magnitude @ np.sqrt(np.abs(sigma.diagonal()))
     variance_bound = quadratic_gamma(order, precision) * deviation**2 + order**2 * precision.tiny
-    estimate_scale, variance_scale = 1 + length * norm(beta), length**2 * norm(sigma)
+    # A route through probabilities meets every logit, not only the two of the pair.
+    vectors = [z for name in ("point", "versus") for z in case.floats.get(name, ())]
+    estimate_scale = 1 + max([length, *map(norm, vectors)]) * norm(beta)
+    variance_scale = length**2 * norm(sigma)
 
     z, slack = float(inference.quantile), precision.slack
     should = dict(_radii(true, z, estimate_bound, variance_bound, 0, precision))

@@ -1,6 +1,6 @@
 """An operation, as the judge sees it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +24,8 @@ class Operation:
     optional: tuple[str, ...] = ()
     is_fair: Callable[[Case, Precision], bool] = lambda case, precision: True
     """Whether a right candidate can be sure of the case in its arithmetic."""
+    variants: Callable[[Case], Iterable[Case]] = lambda case: [case]
+    """Ways to put one question, which are tried until one is not `unsupported`."""
 
     def is_valid(self, case: Case, precision: Precision) -> bool:
         if "covariance" in case.args:

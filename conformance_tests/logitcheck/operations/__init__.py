@@ -6,6 +6,7 @@ from . import (
     constrained_design,
     contrast,
     design,
+    fit,
     information,
     log_odds,
     log_odds_ratio,
@@ -33,5 +34,6 @@ CHECKS: list[Check] = [
     *log_odds.CHECKS,
     *log_odds_ratio.CHECKS,
     *information.CHECKS,
+    *fit.CHECKS,
 ]
 OPERATIONS = {check.operation.name: check.operation for check in CHECKS}

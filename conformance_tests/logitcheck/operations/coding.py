@@ -1,5 +1,6 @@
 """`coding`: the design rows of a factor."""
 
+from dataclasses import replace
 from functools import lru_cache, partial
 
 import numpy as np
@@ -44,7 +45,7 @@ def expect(case: Case, precision: Precision) -> Expected:
     if case["scheme"] == "polynomial":
         bound = precision.gamma(len(case["levels"]) ** 2 + ELEMENTARY)
         scale = max(1, _POLYNOMIAL_SLACK / precision.slack)
-        return {WHOLE: bounded(rows, bound, scale, precision, rational=False)}
+        return {WHOLE: replace(bounded(rows, bound, scale, precision, rational=False), scale=1.0)}
     bound = precision.gamma(2) if case["scheme"] == "difference" else 0.0
     return {WHOLE: bounded(rows, bound, 1.0, precision, rational=True)}
 

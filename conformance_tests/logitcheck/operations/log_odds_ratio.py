@@ -75,6 +75,7 @@ OTHER_VERSUS = [
     Spoiler(
         "`versus` has more design vectors than `point`",
         lambda args: {"versus": [*args["versus"], args["versus"][-1]]},
+        hidden_by=("blocks",),
     ),
 ]
 

@@ -1,6 +1,7 @@
 """From what the user names to a command that speaks the protocol."""
 
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -10,10 +11,12 @@ from ..errors import CannotCheck
 
 _HOST = Path(__file__).with_name("host.py")
 _ADAPTERS = Path(__file__).parent.parent / "adapters"
+_DISTRIBUTIONS = {"sklearn": "scikit-learn"}
 
 
 def bundled() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(_ADAPTERS.glob("[!_]*.py"))}
+    paths = (path for suffix in ("py", "R") for path in sorted(_ADAPTERS.glob(f"[!_]*.{suffix}")))
+    return {path.stem: path for path in paths}
 
 
 class Launch(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -30,8 +33,8 @@ class Launch(msgspec.Struct, frozen=True, omit_defaults=True):
                 "name one candidate: a .py file, a module, a command after --, "
                 f"or a bundled adapter ({', '.join(bundled())})"
             )
-        if self.command and self.python:
-            raise CannotCheck("--python is for a Python candidate, not for a command after --")
+        if self.python and not self.is_python:
+            raise CannotCheck("--python is only for a Python candidate")
 
     def __str__(self) -> str:
         """As it is typed after `logitcheck run`."""
@@ -43,15 +46,32 @@ class Launch(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_python(self) -> bool:
-        return not self.command
+        return not self.command and not self._is_r
+
+    @property
+    def _is_r(self) -> bool:
+        return self.candidate in bundled() and bundled()[self.candidate].suffix == ".R"
 
     def arguments(self) -> list[str]:
         if self.candidate is None:
             return list(self.command)
-        return [self.python or sys.executable, str(_HOST), *self._target(self.candidate)]
+        if not self._is_r:
+            return [self.python or sys.executable, str(_HOST), *self._target(self.candidate)]
+        if not shutil.which("Rscript"):
+            raise CannotCheck(
+                f"{self.candidate} needs R, and Rscript is not on the PATH. Install R "
+                "(on Debian or Ubuntu: apt-get install r-base-core r-cran-jsonlite)"
+            )
+        files = [_ADAPTERS / "_protocol.R", _ADAPTERS / "_models.R", bundled()[self.candidate]]
+        return ["Rscript", "-e", "for(file in commandArgs(TRUE))source(file)", *map(str, files)]
 
     def advice(self, module: str) -> str:
         """What to do about a module that the candidate could not import."""
+        if not self.is_python:
+            return (
+                f'the R package {module} is not installed. Run install.packages("{module}") in R, '
+                f"or on Debian or Ubuntu: apt-get install r-cran-{module.lower()}"
+            )
         package = module.partition(".")[0]
         if self.candidate not in bundled() and package == str(self.candidate).partition(".")[0]:
             return (
@@ -62,7 +82,7 @@ class Launch(msgspec.Struct, frozen=True, omit_defaults=True):
         if package.startswith("logitcheck"):
             return f"{self.candidate} needs logitcheck itself, which {python} does not have"
         if self.candidate in bundled() or package == "numpy":
-            install = f"{python} -m pip install {package}"
+            install = f"{python} -m pip install {_DISTRIBUTIONS.get(package, package)}"
             return f"{self.candidate} needs {package}, which is not installed. Run: {install}"
         return (
             f"{self.candidate} imports {module}, which {python} does not have. "

@@ -27,6 +27,7 @@ class Hello(msgspec.Struct, frozen=True):
     arithmetic: Arithmetic = "float64"
     digits: Annotated[float, msgspec.Meta(ge=1)] | None = None
     conventions: Conventions = Conventions()
+    cases: dict[str, Annotated[int, msgspec.Meta(ge=10)]] = {}
 
 
 class Request(msgspec.Struct):

@@ -19,9 +19,12 @@ def admits(conventions: Conventions, case: Case) -> bool:
     if conventions.rows != "any" and args.get("rows", conventions.rows) != conventions.rows:
         return False
     # A library with a fixed baseline never reads the argument, so it cannot refuse a wrong one.
-    unseen = case.origin is not None and case.origin[1].needs_any_baseline
+    if case.origin and any(
+        getattr(conventions, name) != "any" for name in case.origin[1].hidden_by
+    ):
+        return False
     unknown = "baseline" in args and args["baseline"] not in args["categories"]
-    if (unseen or unknown) and conventions.baseline != "any":
+    if unknown and conventions.baseline != "any":
         return False
     return conventions.blocks == "any" or case.is_shared
 

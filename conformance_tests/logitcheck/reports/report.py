@@ -95,6 +95,12 @@ class Report(Struct, kw_only=True):
     notes: list[str] = []
 
     @property
+    def is_partial(self) -> bool:
+        """Whether some of the specification went untested."""
+        untested = any(result.verdict == "untested" for result in self.results)
+        return bool(untested or self.unsupported or self.only)
+
+    @property
     def exit_status(self) -> int:
         return EXIT_STATUS[self.status]
 

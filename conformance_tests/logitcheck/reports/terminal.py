@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from ..protocol.messages import Hello
-from ..specification import requirements
+from .board import title
 from .report import NOT_OFFERED, Counterexample, Problem, Report, Result, Table, Verdict
 from .text import safe, table_lines
 
@@ -82,10 +82,7 @@ class Terminal:
         self.say()
         heading = Text(problem.verdict.upper(), STYLES[problem.verdict])
         heading.append(f" {first}", "bold")
-        self.say(
-            heading
-            + Text(f": {requirements()[first].title} ({result.failed} of {result.judged} cases)")
-        )
+        self.say(heading + Text(f": {title(first)} ({result.failed} of {result.judged} cases)"))
         if others:
             self.say(f"With it: {', '.join(others)}", 2)
         if problem.diagnosis:
@@ -133,7 +130,7 @@ class Terminal:
             self.say(note)
         count = Counter(result.verdict for result in report.results)
         status = report.status.capitalize()
-        if report.status == "conforms" and (count["untested"] or report.unsupported or report.only):
+        if report.status == "conforms" and report.is_partial:
             status += " in what was tested"
         if report.status == "conforms" and count["known"]:
             status += ", but for its known failures"
@@ -147,11 +144,15 @@ class Terminal:
 
 def describe_candidate(hello: Hello) -> str:
     name = hello.name if hello.version is None else f"{hello.name} {hello.version}"
-    conventions = msgspec.to_builtins(hello.conventions)
-    declared = [hello.arithmetic, *(f"{key} {value}" for key, value in conventions.items())]
-    if hello.digits is not None:
-        declared.insert(1, f"claims {hello.digits:g} digits")
-    return f"{name[:120]} ({', '.join(declared)})"
+    return f"{name[:120]} ({declarations(hello)})"
+
+
+def declarations(hello: Hello) -> str:
+    digits = [] if hello.digits is None else [f"claims {hello.digits:g} digits"]
+    conventions = [
+        f"{key} {value}" for key, value in msgspec.to_builtins(hello.conventions).items()
+    ]
+    return ", ".join([hello.arithmetic, *digits, *conventions])
 
 
 def _wrapped(prose: Text, console: Console, indent: int) -> Iterable[Text]:

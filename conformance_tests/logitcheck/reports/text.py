@@ -1,5 +1,7 @@
 """Text that is safe to print, and tables drawn with it."""
 
+import os
+
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
@@ -15,8 +17,15 @@ def safe(text: str) -> str:
     )
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """A reader that has seen enough, such as `head`, must not change the exit status."""
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+
 def console(stderr: bool = False) -> Console:
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    return _Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
 def table_lines(table: Table) -> list[Text]:

@@ -12,7 +12,7 @@ from ..protocol.candidate import Candidate
 from ..protocol.messages import Conventions
 from ..reports.report import NOT_OFFERED
 from ..specification import requirements
-from .settings import Settings
+from .settings import DEFAULT_CASES, Settings
 from .tally import Evidence, Tally
 
 Progress = Callable[[str, int, int], None]
@@ -53,8 +53,15 @@ class Examination:
                     progress(check.operation.name, done + turn, total)
             done += self.size(check) * (check.operation.name in offered)
 
+    def cases_for(self, operation: str) -> int:
+        if self.settings.cases is not None:
+            return self.settings.cases
+        return min(DEFAULT_CASES, self.candidate.hello.cases.get(operation, DEFAULT_CASES))
+
     def size(self, check: Check) -> int:
-        return check.size(self.settings.cases)
+        return check.size(
+            min(self.cases_for(each.name) for each in (check.operation, *check.needs))
+        )
 
     def trials(
         self, check: Check, conventions: Conventions | None = None, fresh: int = 0

@@ -9,7 +9,7 @@ from ..operations import OPERATIONS
 from ..protocol.candidate import Candidate
 from ..reports.report import Problem, Report, Result, Status
 from .examination import Examination, Progress
-from .settings import Settings
+from .settings import DEFAULT_CASES, Settings
 
 
 def run(candidate: Candidate, settings: Settings, progress: Progress = lambda *_: None) -> Report:
@@ -31,13 +31,14 @@ def run(candidate: Candidate, settings: Settings, progress: Progress = lambda *_
         status=status(results, settings.strict),
         candidate=candidate.hello,
         seed=settings.seed,
-        cases_per_check=settings.cases,
+        cases_per_check=DEFAULT_CASES if settings.cases is None else settings.cases,
         only=list(settings.only),
         strict=settings.strict,
         cases=examination.cases,
         unsupported=examination.unsupported,
         results=results,
         problems=problems,
+        notes=_notes(examination),
     )
 
 
@@ -47,6 +48,17 @@ def _diagnose(examination: Examination, progress: Progress) -> tuple[list[Proble
     from ..diagnosis.problems import find_problems  # A clean run need not load the catalogue.
 
     return find_problems(examination, progress)
+
+
+def _notes(examination: Examination) -> list[str]:
+    asked = dict.fromkeys(check.operation.name for check in examination.asked)
+    fewer = [f"{name} {n}" for name in asked if (n := examination.cases_for(name)) < DEFAULT_CASES]
+    if not fewer or examination.settings.cases is not None:
+        return []
+    return [
+        f"The candidate is slow, so it was asked fewer cases: {', '.join(fewer)}. "
+        f"`--cases {DEFAULT_CASES}` asks the usual number."
+    ]
 
 
 def status(results: list[Result], strict: bool) -> Status:

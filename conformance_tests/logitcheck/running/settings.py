@@ -14,12 +14,13 @@ MAX_CASES = 1_000_000
 class Settings:
     only: tuple[str, ...] = ()
     """Operations and requirement ids. None at all selects everything."""
-    cases: int = DEFAULT_CASES
+    cases: int | None = None
+    """None is the default, which a slow candidate may lower."""
     seed: int = 0
     strict: bool = False
 
     def __post_init__(self) -> None:
-        if not 0 <= self.cases <= MAX_CASES:
+        if not 0 <= (self.cases or 0) <= MAX_CASES:
             raise CannotCheck(f"--cases must be from 0 to {MAX_CASES:,}, not {self.cases}")
         known = {name for each in selectable() for name in (each.id, each.subject)}
         for name in self.only:

@@ -1,6 +1,6 @@
 """Probabilities, information and intervals as balls, from exact rational input."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,13 +13,15 @@ from ..structure.design import linear_predictors
 from ..structure.labels import Response
 
 BITS = 160
-_exp = np.frompyfunc(lambda value: arb(value).exp(), 1, 1)
+exp: Callable[[Array], Array] = np.frompyfunc(
+    lambda x: x.exp() if type(x) is arb else arb(x).exp(), 1, 1
+)
 
 
 def probabilities(response: Response, blocks: Sequence[Array], coefficients: Array) -> Array:
     predictors = response.with_baseline_zero(linear_predictors(blocks, coefficients))
     with ctx.workprec(BITS):
-        return likelihood.softmax(predictors, _exp)
+        return likelihood.softmax(predictors, exp)
 
 
 def information(

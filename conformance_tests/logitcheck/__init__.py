@@ -1,1 +1,20 @@
+"""A conformance suite for baseline-category multinomial logit models.
 
+Each name is loaded when it is first used, so that importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .derivations import example
+    from .errors import CannotCheck
+
+_HOMES = {"example": "derivations", "CannotCheck": "errors"}
+__all__ = ["CannotCheck", "example"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,8 +1,10 @@
 """Reading and writing stored files."""
 
 import os
+import tomllib
+from decimal import Decimal
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -10,6 +12,7 @@ from .errors import CannotCheck
 
 Stored = TypeVar("Stored")
 MAX_FILE_BYTES = 64 * 2**20
+MAX_TOML_BYTES = 2**20
 
 
 class _Versioned(msgspec.Struct):
@@ -57,3 +60,12 @@ def load_json(path: Path, kind: type[Stored], what: str, newest_format: int) -> 
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, RecursionError) as error:
         raise CannotCheck(f"{path} is not {what}: {error}") from None
+
+
+def load_toml(path: Path, exact_decimals: bool = False) -> dict[str, Any]:
+    try:
+        return tomllib.loads(
+            read_text(path, MAX_TOML_BYTES), parse_float=Decimal if exact_decimals else float
+        )
+    except (ValueError, RecursionError) as error:
+        raise CannotCheck(f"{path} is not valid TOML: {error}") from None

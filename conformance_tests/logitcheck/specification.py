@@ -38,7 +38,11 @@ class ExampleCase(msgspec.Struct, forbid_unknown_fields=True):
 
 class Example(msgspec.Struct, forbid_unknown_fields=True):
     title: str
-    cases: list[ExampleCase]
+    derivations: list[dict[str, Any]]
+    """Settings for `logitcheck example`. `cases` lists those whose arguments it takes over."""
+    cases: list[ExampleCase] = []
+    question: str = ""
+    answer: str = ""
 
 
 @cache

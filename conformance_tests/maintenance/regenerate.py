@@ -1,10 +1,11 @@
-"""Rewrites the generated parts of the specification: `python .../regenerate.py`.
+"""Rewrites the generated parts of the specification and the manual: `python .../regenerate.py`.
 
 A test fails when a file differs from what this would write.
 """
 
 import json
 import re
+import shlex
 from collections.abc import Iterator
 from fnmatch import fnmatch
 from itertools import groupby
@@ -13,8 +14,11 @@ from typing import Any
 
 import msgspec
 import numpy as np
+from typer.testing import CliRunner
 
+from logitcheck import example
 from logitcheck.cases.case import Case, exact_number, from_json
+from logitcheck.cli import app
 from logitcheck.operations import OPERATIONS
 from logitcheck.protocol.messages import Conventions, Hello, Reply, Request
 from logitcheck.protocol.translation import Translation
@@ -50,11 +54,38 @@ def requirements_block(patterns: str) -> str:
 
 
 def example_block(name: str) -> str:
-    example = examples()[name]
-    parts = [f"**Example `{name}`: {example.title}.**"]
-    for case in example.cases:
+    named = examples()[name]
+    derived = f"[Step by step](derivations.md#{name})."
+    if named.question:
+        return f"**{named.title}.** {named.question}\n\n*Answer.* {named.answer} {derived}"
+    parts = [f"**Example `{name}`: {named.title}.** {derived}"]
+    for case in named.cases:
         parts += [case.caption, "\n".join(["```text", *_case_lines(case), "```"])]
     return "\n\n".join(parts)
+
+
+def derivations() -> str:
+    parts = [
+        "# Derivations",
+        "Each is the output of `logitcheck example NAME`, which checks every equation.",
+    ]
+    parts += [f"## {name}\n\n```text\n{example(name).render()}```" for name in examples()]
+    return "\n\n".join(parts) + "\n"
+
+
+def gallery_block(arguments: str) -> str:
+    """The command, and what it writes."""
+    output = (
+        CliRunner()
+        .invoke(
+            app,
+            ["example", *shlex.split(arguments), "--format", "markdown"],
+            catch_exceptions=False,
+        )
+        .stdout
+    )
+    body = re.sub(r"^#", "###", output.partition("\n\n")[2], flags=re.MULTILINE)
+    return f"```sh\nlogitcheck example {arguments}\n```\n\n{body}"
 
 
 def _case_lines(example: ExampleCase) -> Iterator[str]:
@@ -87,14 +118,19 @@ def _figure(value: Any) -> str:
 
 
 def generated() -> dict[Path, str]:
-    render = {"requirements": requirements_block, "example": example_block}
+    render = {
+        "requirements": requirements_block,
+        "example": example_block,
+        "gallery": gallery_block,
+    }
     files = {
         path: BLOCK.sub(
             lambda found: f"{found[1]}{render[found[2]](found[3])}\n{found[4]}",
             path.read_text("utf-8"),
         )
-        for path in SPEC.glob("*.md")
+        for path in (*SPEC.glob("*.md"), *ROOT.glob("docs/*.md"))
     }
+    files[SPEC / "derivations.md"] = derivations()
     for name, kind in SCHEMAS.items():
         schema = {"$schema": "https://json-schema.org/draft/2020-12/schema"} | msgspec.json.schema(
             kind

@@ -78,7 +78,9 @@ class Model(Response):
         """One item for each logit, from a mapping, a list of items, or one item for them all."""
         if isinstance(values, Mapping):
             return self._by_logit(values, what)
-        if _depth(values) <= ndim:
+        # A sympy vector is a matrix with one row or one column.
+        sympy_vector = getattr(values, "is_Matrix", False) and 1 in values.shape
+        if sympy_vector or _depth(values) <= ndim:
             return [values] * len(self.logits)
         self.require_one_per_logit(values, what)
         return list(values)

@@ -100,6 +100,7 @@ LOOKALIKES: list[tuple[str, str]] = [
     ("a", "a_1"),
     ("a", "a.1"),
     ("b", "a|b"),
+    ("x:z", "z:x"),
     # Patterns, quotes and escapes.
     ("a.c", "abc"),
     ("65+", "655"),

@@ -13,10 +13,20 @@ from logitcheck_reference.structure import Array
 from ..protocol.messages import Arithmetic
 
 Item = TypeVar("Item")
-Tier = Literal["dyadic", "full", "nearly", "graded", "scaled", "cancelling"]
+Tier = Literal["dyadic", "patterned", "full", "nearly", "graded", "scaled", "cancelling"]
 """Small dyadics show structure and full mantissas show precision. The others are stress."""
 Mood = Literal["plain", "usual", "degenerate"]
 """How often the special cases come up: never, by chance, or wherever one can."""
+PATTERNS = (
+    "indicators",
+    "binary",
+    "signs",
+    "counts",
+    "indicators",
+    "constant",
+    "sorted",
+    "negative",
+)
 
 
 class Numbers:
@@ -24,6 +34,7 @@ class Numbers:
         self.random = random
         self.arithmetic = arithmetic
         self.tier: Tier = "dyadic"
+        self.pattern = PATTERNS[0]
         self.mood: Mood = "usual"
         self._rotations: dict[str, Iterator[int]] = defaultdict(count)
         # NumPy keeps the stream of RandomState, unlike Generator's, the same in every version.
@@ -61,11 +72,28 @@ class Numbers:
         if self.tier == "dyadic":
             steps = self.choice([1, 2, 4])
             return self.integers(-3 * steps, 3 * steps, *shape) / steps
+        if self.tier == "patterned":
+            return self._patterned(shape)
         if self.tier == "nearly":
             return self.nudged(self.integers(-2, 2, *shape))
         if self.arithmetic == "exact" and self.tier == "full":
             return self.integers(-64, 64, *shape) / 16
         return self.stream.random_sample(shape) * 4 - 2
+
+    def _patterned(self, shape: tuple[int, ...]) -> Array:
+        """Every array of a case has the same pattern, which is when shortcuts are taken."""
+        whole = self.integers(1, 4, *shape)
+        picks = np.arange(shape[-1]) == self.integers(0, shape[-1], *shape[:-1], 1)
+        patterns: dict[str, Array] = {
+            "indicators": picks * 1.0 if len(shape) > 1 else whole,
+            "binary": whole % 2,
+            "signs": whole % 2 * 2 - 1,
+            "counts": whole * self.choice([1, 1, 100]),
+            "constant": np.full(shape, whole.flat[0] + 1),
+            "sorted": np.sort(whole, axis=0) - 2,
+            "negative": -whole / 2,
+        }
+        return patterns[self.pattern]
 
     def nudged(self, array: Array) -> Array:
         """Close enough to pass for `array` under a careless tolerance, and far from rounding."""

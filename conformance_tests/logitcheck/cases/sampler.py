@@ -17,10 +17,10 @@ from ..protocol.messages import Conventions, Hello
 from ..protocol.translation import move_baseline
 from .case import Args, Case, map_numbers
 from .labels import LOOKALIKES
-from .numbers import Numbers, Tier
+from .numbers import PATTERNS, Numbers, Tier
 from .shapes import CORNERS, Shape, corner_shapes, drawn_shapes
 
-ALL_TIERS: Sequence[Tier] = (*get_args(Tier), "dyadic", "full")
+ALL_TIERS: Sequence[Tier] = (*get_args(Tier), "dyadic", "patterned", "full")
 MODERATE_LOGIT = 14
 _LEVELS = [0.95, 0.95, 0.95, 0.9, 0.99, 0.8, 0.5, 0.68, 0.975, 0.999, 0.05, 0.9545, 0.9999, 0.001]
 
@@ -55,6 +55,8 @@ class Sampler(Numbers):
                 drawn = drawn or self.shuffled(self._pool)
                 self.shape = drawn.pop()
                 self.mood, self.tier = "usual", self.in_rotation("tier", tiers)
+            if self.tier == "patterned":
+                self.pattern = self.in_rotation("pattern", PATTERNS)
             if self.conventions.blocks == "shared":
                 self.share()
             yield
@@ -130,7 +132,7 @@ class Sampler(Numbers):
         double = [17, 25, 40, 110, 400, 705, 709.5, 711, 750, 1000, 5000, 100_000]
         single = [17, 25, 40, 85, 88.5, 90, 110, 200]
         sizes = self.by_precision(double, single)
-        return self.in_rotation("logit", [*sizes, *(-size for size in sizes), sizes[6], sizes[4]])
+        return self.in_rotation("logit", [*sizes, *(-size for size in sizes)])
 
     def per_logit(self, make: Callable[[int], Array]) -> list[Array]:
         """An array for each logit's width: all the same, all different, or the same but for one."""
@@ -140,7 +142,10 @@ class Sampler(Numbers):
         if len(set(widths)) > 1 or not self.special(0.5):
             return list(map(make, widths))
         common = make(widths[0])
-        arrays, odd = [common] * len(widths), self.random.randrange(len(widths))
+        arrays, odd = (
+            [common] * len(widths),
+            self.in_rotation("odd one", [1, -1, 1, 0]) % len(widths),
+        )
         if self.tier == "nearly":
             arrays[odd] = self.nudged(common)
         elif self.chance(0.6):
@@ -207,7 +212,7 @@ class Sampler(Numbers):
         spread = self.choice([0.25, 0.125, 0.5]) / units(blocks)
         if not singular:
             sigma += np.diag(self.integers(1, 4, size))
-            if self.tier not in ("dyadic", "cancelling"):
+            if self.tier not in ("dyadic", "patterned", "cancelling"):
                 spread *= 1 + self.entries(size) / 8
         if self.tier == "scaled":
             spread *= 2.0 ** self.choice(self.by_precision([-24, -14, -8, 0, 3], [-8, 0]))
@@ -216,6 +221,8 @@ class Sampler(Numbers):
 
     def _vector(self, size: int) -> Array:
         vector = self.entries(size)
+        if self.tier == "patterned" and self.chance(0.7):
+            vector = self.integers(-8, 8, size) / 4
         style = self.style("dense", 14, ["sparse", "sparse", "zero logit", "equal", "zero"])
         if style == "sparse":
             vector *= self.integers(0, 1, size)
@@ -229,6 +236,8 @@ class Sampler(Numbers):
 
     def _block(self, n: int, width: int) -> Array:
         block: Array = self.entries(n, width)
+        if self.tier == "patterned":
+            return block
         row, column = self.random.randrange(n), self.random.randrange(width)
         match self.style(-1, 11, range(9)):
             case 0:

@@ -9,9 +9,11 @@ import typer
 
 from ..errors import CannotCheck
 from .compare import compare
+from .example import example
 from .explain import explain
 from .new import new
 from .options import WithCommand
+from .prove import prove
 from .replay import replay
 from .run import run
 
@@ -24,7 +26,7 @@ app = typer.Typer(
 )
 app.command(cls=WithCommand)(run)
 app.command(cls=WithCommand)(replay)
-for command in (explain, new, compare):
+for command in (explain, new, compare, example, prove):
     app.command()(command)
 
 

@@ -208,22 +208,44 @@ def _inflated(q: Asked, beta: Array, lost: int) -> Array:
     return np.asarray(np.linalg.inv(information(q, beta)) * n / (n - lost))
 
 
-Fault(
+COVARIANCE_ESTIMATOR = Fault(
     "covariance-estimator",
     "The covariance is another estimator than the inverse information: the outer product of the "
     "scores, a sandwich, or one with a correction for degrees of freedom.",
     "Invert the information at the estimate. Offer other estimators under their own names.",
-).vary(
+)
+COVARIANCE_ESTIMATOR.vary(
     FIT,
     with_covariance,
     {
         "outer_product": lambda q, beta: np.linalg.inv(_outer_products(q, beta)),
         "sandwich": _sandwich,
-        "residual_freedom": lambda q, beta: _inflated(q, beta, len(beta)),
-        "sample_variance": partial(_inflated, lost=1),
     },
 )
 
+
+def _is_inflated(q: Asked, actual: Fields, right: Fields) -> bool:
+    """By n/(n − k), for a whole number k."""
+    factor = np.median(actual["covariance"].diagonal() / right["covariance"].diagonal())
+    errors = np.sqrt(right["covariance"].diagonal())
+    uniform = np.abs(actual["covariance"] - factor * right["covariance"]) < 1e-3 * np.outer(
+        errors, errors
+    )
+    lost = q["counts"].sum() * (1 - 1 / factor)
+    return bool(
+        uniform.all() and 1 <= round(lost) <= sum(q.widths) and abs(lost - round(lost)) < 0.02
+    )
+
+
+COVARIANCE_ESTIMATOR.vary(
+    FIT,
+    with_covariance,
+    {
+        "residual_freedom": lambda q, beta: _inflated(q, beta, len(beta)),
+        "sample_variance": partial(_inflated, lost=1),
+    },
+    signature=_is_inflated,
+)
 INFORMATION_INVERTED.vary(FIT, with_covariance, {"not_inverted": information})
 DROPPED_COVARIANCE.vary(
     FIT,

@@ -14,8 +14,7 @@ from ..cases.axes import factor
 from ..cases.case import Args, Case
 from ..cases.sampler import Sampler
 from ..cases.shapes import SCHEMES
-from ..checks import Refusal, Sampled, Worked
-from ..checks.sampled import Lookalikes
+from ..checks import Lookalikes, Refusal, Sampled, Sequel, Worked
 from ..checks.spoilers import unknown
 from ..judging.operation import Operation
 from ..judging.precision import ELEMENTARY, Precision
@@ -84,6 +83,7 @@ CHECKS = [
     Worked(CODING),
     *(Sampled(CODING, scheme, partial(draw, scheme=scheme), share=0.7) for scheme in SCHEMES),
     Lookalikes(CODING, draw_lookalikes),
+    Sequel(CODING, draw),
     Refusal(CODING, "unknown-level", draw, unknown("levels", "values")),
     Refusal(
         CODING,

@@ -8,9 +8,8 @@ from ..cases.case import Args, Case, Spoiler
 from ..cases.labels import FAMILIES, MAX_LABELS
 from ..cases.sampler import Sampler
 from ..cases.shapes import labels
-from ..checks import Identity, Refusal, Relation, Sampled, Worked
+from ..checks import Identity, Lookalikes, Refusal, Relation, Sampled, Sequel, Worked
 from ..checks.identity import same_fields
-from ..checks.sampled import Lookalikes
 from ..checks.spoilers import UNEQUAL_ROWS, wrongly_split
 from ..judging.operation import Operation
 from ..judging.precision import Precision
@@ -55,7 +54,7 @@ def draw(sampler: Sampler) -> Args:
             elif style == "any" and sampler.chance(0.4):
                 earlier = sampler.choice(sampler.choice(names[:logit]))
                 own[k] = own[k] if earlier in own else earlier
-    if sampler.tier == "dyadic" and sampler.special(0.6):
+    if sampler.tier in ("dyadic", "patterned") and sampler.special(0.6):
         logit = max(range(len(names)), key=lambda j: len(names[j]))
         block, twin = args["blocks"][logit], sampler.random.randrange(max(len(names[logit]) - 1, 1))
         if sampler.chance(0.5):
@@ -104,6 +103,7 @@ CHECKS = [
     Worked(CONSTRAINED_DESIGN),
     Sampled(CONSTRAINED_DESIGN, "value", draw),
     Lookalikes(CONSTRAINED_DESIGN, draw_lookalikes),
+    Sequel(CONSTRAINED_DESIGN, draw),
     Identity(CONSTRAINED_DESIGN, "unconstrained", unconstrained, needs=[design.DESIGN]),
     Refusal(CONSTRAINED_DESIGN, "mismatch", draw, [*MISNAMED, *UNEQUAL_ROWS]),
 ]

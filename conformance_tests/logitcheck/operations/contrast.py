@@ -6,9 +6,8 @@ from logitcheck_reference.structure.contrasts import pair_contrast
 
 from ..cases.case import Args, Case
 from ..cases.sampler import Sampler
-from ..checks import Identity, Refusal, Relation, Sampled, Worked
+from ..checks import Identity, Lookalikes, Refusal, Relation, Sampled, Sequel, Worked
 from ..checks.check import Draw
-from ..checks.sampled import Lookalikes
 from ..checks.spoilers import miscounted, unknown
 from ..judging.bounds import norm
 from ..judging.operation import Operation
@@ -68,6 +67,7 @@ CHECKS = [
     Worked(CONTRAST),
     Sampled(CONTRAST, "value", draw),
     Lookalikes(CONTRAST, partial(with_lookalikes, draw)),
+    Sequel(CONTRAST, draw),
     Identity(CONTRAST, "antisymmetry", antisymmetry),
     Identity(CONTRAST, "cycle", cycle),
     Refusal(CONTRAST, "mismatch", draw, miscounted("point")),

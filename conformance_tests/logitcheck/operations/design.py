@@ -7,7 +7,7 @@ from logitcheck_reference.structure.layout import observation_order
 
 from ..cases.case import Args, Case
 from ..cases.sampler import Sampler
-from ..checks import Identity, Refusal, Relation, Sampled, Worked
+from ..checks import Identity, Refusal, Relation, Sampled, Sequel, Worked
 from ..checks.spoilers import UNEQUAL_ROWS
 from ..judging.operation import Operation
 from ..judging.precision import Precision
@@ -42,6 +42,7 @@ CHECKS = [
     Worked(DESIGN),
     Sampled(DESIGN, "by-logit", partial(draw, rows="logit")),
     Sampled(DESIGN, "by-observation", partial(draw, rows="observation")),
+    Sequel(DESIGN, draw),
     Identity(DESIGN, "row-order", row_order),
     Refusal(DESIGN, "mismatch", draw, UNEQUAL_ROWS),
 ]

@@ -15,7 +15,7 @@ from logitcheck_reference.structure.likelihood import require_counts
 
 from ..cases.case import Args, Case, Spoiler
 from ..cases.sampler import Sampler
-from ..checks import Refusal, Sampled, Worked
+from ..checks import Refusal, Sampled, Sequel, Worked
 from ..checks.check import Draw
 from ..checks.spoilers import UNEQUAL_ROWS, unknown
 from ..judging.operation import Operation
@@ -24,6 +24,7 @@ from ..judging.quantity import Expected, Quantity, around, floats
 
 STANDARD_ERRORS = 0.005
 FORMS = ("rows", "counts", "weights")
+_CERTAIN = 1e-6
 _MAX_LOGIT, _MAX_LOGIT_VARIANCE, _MAX_CONDITION = 5, 16, 2e3
 
 
@@ -69,7 +70,12 @@ def is_well_posed(case: Case, precision: Precision) -> bool:
         return True
     try:
         model, blocks, counts = _grouped(case)
-        pairs = numeric.fit(model, blocks, counts).all_pairs(blocks).values()
+        fitted = numeric.fit(model, blocks, counts)
+        # A row that the fit predicts with certainty has no bearing on it.
+        telling = (fitted.probabilities(blocks).values * (counts == 0)).sum(axis=1) > _CERTAIN
+        telling |= (counts > 0).sum(axis=1) > 1
+        blocks = [block[telling] for block in blocks]
+        pairs = fitted.all_pairs(blocks).values()
     except ModelError:
         return False
     conditions = (np.linalg.cond(z / np.linalg.norm(z, axis=0)) for z in map(floats, blocks))
@@ -126,7 +132,7 @@ def _problem(
         if groups == width:
             z = np.eye(width) if sampler.chance(0.5) else sampler.nonsingular(width) / 2
         if sampler.chance(0.85):
-            z[:, 0] = 1
+            z[:, 0] = sampler.in_rotation("constant", [1, 1, 1, 1, 2, 1, 1, -0.5])
         change(z)
         return z + 0.0
 
@@ -154,6 +160,20 @@ def draw(sampler: Sampler, form: str | None = None) -> Args:
     high = sampler.choice([3, 4, 9, 200] if form in ("weights", "counts") else [3, 4])
     args = _problem(sampler, width + sampler.random.randint(1, 4), (1, high))
     return in_form(args, form) if form else args
+
+
+def draw_table(sampler: Sampler) -> Args:
+    args = _problem(sampler, _sizes(sampler) + 2, (2, 3))
+    return in_form(args, "rows" if len(args["blocks"]) == 2 else "counts")
+
+
+def draw_many(sampler: Sampler) -> Args:
+    """Over a thousand observations, sorted by their predictors, with hundreds in a cell."""
+    sampler.at_most(1)
+    sampler.shape = replace(sampler.shape, widths=(2, 2), categories=("A", "B", "C"), baseline="B")
+    args = _problem(sampler, 3, (40, 130))
+    args["counts"][-1, 0] += 260
+    return args
 
 
 def _single_observations(sampler: Sampler) -> Args:
@@ -191,6 +211,16 @@ def draw_collinear(sampler: Sampler) -> Args:
         block[:, -1] = block[:, -2] + block[:, -1] / closeness
 
     return _problem(sampler, _sizes(sampler, least=2) + 3, (1, 4), blend)
+
+
+def draw_far_point(sampler: Sampler) -> Args:
+    """One more observation, so far out that the fit all but rules out the other categories."""
+    sampler.shape = replace(sampler.shape, widths=(2, 2), categories=("A", "B", "C"), baseline="B")
+    x = np.array([[1.0, -1], [1, 0], [1, 1], [1, sampler.choice([24, 32])]])
+    counts = np.array([[1, 3, 5], [3, 3, 3], [6, 2, 1], [1, 0, 0]])
+    counts[1] += sampler.integers(0, 2, 3).astype(int)
+    counts = counts[:, sampler.shuffled(range(3))]
+    return sampler.response() | {"blocks": [x, x], "counts": counts, "form": None}
 
 
 def draw_to_spoil(sampler: Sampler) -> Args:
@@ -238,9 +268,12 @@ _PARTS = {"coefficients": ["coefficients"], "covariance": ["covariance"]}
 
 CHECKS = [
     Worked(FIT),
-    Sampled(FIT, _PARTS, draw, share=0.3, tiers=("dyadic", "full"), echoes=True),
+    Sampled(FIT, _PARTS, draw, share=0.3, tiers=("dyadic", "full")),
     *(Sampled(FIT, form, partial(draw, form=form), 0.1, ("dyadic", "full")) for form in FORMS),
     *(Sampled(FIT, name, tier, 0.1, ("dyadic",)) for name, tier in _TIERS.items()),
+    Sampled(FIT, "many-rows", draw_many, 0.02, ("dyadic",)),
+    Sampled(FIT, "far-point", draw_far_point, 0.05, ("dyadic",)),
+    Sequel(FIT, draw_table, 0.15),
     Refusal(FIT, "mismatch", draw_to_spoil, MISMATCHED),
     Refusal(FIT, "unknown-category", draw_to_spoil, unknown("categories", "baseline")[:2]),
     Refusal(FIT, "separation", draw_to_spoil, NO_ESTIMATE),

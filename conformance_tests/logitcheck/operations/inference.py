@@ -10,7 +10,7 @@ from logitcheck_reference.structure import Array
 
 from ..cases.case import Args, Case, Spoiler
 from ..cases.sampler import Sampler
-from ..checks import Answer, Check, Refusal, Sampled, Worked
+from ..checks import Answer, Check, Refusal, Sampled, Sequel, Worked
 from ..checks.identity import Sides
 from ..checks.spoilers import resized
 from ..judging.operation import Operation
@@ -47,9 +47,10 @@ def inference_checks(
     lengths = [*resized("coefficients"), *resized("covariance"), *mismatches]
     return [
         Worked(operation),
-        Sampled(operation, PARTS, draw, share=1.5),
+        Sampled(operation, PARTS, draw, share=1.3),
         Sampled(operation, "semidefinite", partial(draw, singular=True), share=0.4),
         Sampled(operation, "extreme", partial(_extreme, draw, contrast), 0.6, ("dyadic", "full")),
+        Sequel(operation, draw),
         Refusal(operation, "mismatch", draw, [*lengths, *resized("coefficients", "covariance")]),
         Refusal(operation, "indefinite", draw, INDEFINITE),
         Refusal(operation, "level-range", draw, OUT_OF_RANGE),

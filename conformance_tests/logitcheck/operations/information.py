@@ -7,7 +7,7 @@ from logitcheck_reference.structure.layout import spans
 
 from ..cases.case import Args, Case
 from ..cases.sampler import Sampler
-from ..checks import Identity, Refusal, Relation, Sampled, Worked
+from ..checks import Identity, Refusal, Relation, Sampled, Sequel, Worked
 from ..checks.spoilers import UNEQUAL_ROWS, resized
 from ..judging.bounds import probability_error, row_norms
 from ..judging.operation import Operation
@@ -40,7 +40,9 @@ INFORMATION = Operation("information", {WHOLE: ("coefficient", "coefficient")}, 
 
 
 def _with_totals(sampler: Sampler, args: Args) -> Args:
-    low, high = sampler.choice([(1, 1), (0, 3), (1, 9), (1, 9), (2, 30), (0, 1000), (1, 10**6)])
+    low, high = sampler.choice(
+        [(1, 1), (5, 5), (0, 3), (1, 9), (1, 9), (2, 30), (0, 1000), (1, 10**6)]
+    )
     return args | {"totals": sampler.integers(low, high, sampler.shape.n).astype(int)}
 
 
@@ -67,6 +69,7 @@ CHECKS = [
     Worked(INFORMATION),
     Sampled(INFORMATION, "value", draw),
     Sampled(INFORMATION, "extreme", draw_extreme, share=0.3, tiers=("dyadic", "full")),
+    Sequel(INFORMATION, draw),
     Identity(INFORMATION, "additivity", additivity),
     Refusal(
         INFORMATION, "mismatch", draw, [*resized("coefficients"), *resized("totals"), *UNEQUAL_ROWS]

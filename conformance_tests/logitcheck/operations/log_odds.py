@@ -11,9 +11,8 @@ from logitcheck_reference.structure.labels import Response
 
 from ..cases.case import Args, Case
 from ..cases.sampler import Sampler
-from ..checks import Identity, Refusal, Relation
+from ..checks import Identity, Lookalikes, Refusal, Relation
 from ..checks.identity import same_fields
-from ..checks.sampled import Lookalikes
 from ..checks.spoilers import miscounted
 from ..judging.inference import expect_inference
 from ..judging.precision import Precision

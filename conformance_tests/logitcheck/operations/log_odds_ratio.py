@@ -10,8 +10,7 @@ from logitcheck_reference.structure.contrasts import point_difference
 
 from ..cases.case import Args, Case, Spoiler
 from ..cases.sampler import Sampler
-from ..checks import Identity, Refusal, Relation
-from ..checks.sampled import Lookalikes
+from ..checks import Identity, Lookalikes, Refusal, Relation
 from ..checks.spoilers import grown, miscounted, wrongly_split
 from ..judging.precision import Precision
 from ..judging.quantity import Expected

@@ -1,5 +1,7 @@
 """`predictors`: the linear predictors η."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from logitcheck_reference.structure.design import linear_predictors
@@ -7,7 +9,7 @@ from logitcheck_reference.structure.layout import flatten, observation_order
 
 from ..cases.case import Args, Case
 from ..cases.sampler import Sampler
-from ..checks import Identity, Refusal, Relation, Sampled, Worked
+from ..checks import Identity, Refusal, Relation, Sampled, Sequel, Worked
 from ..checks.spoilers import UNEQUAL_ROWS, resized
 from ..judging.bounds import predictor_bound, predictor_scale
 from ..judging.operation import Operation
@@ -28,12 +30,21 @@ def expect(case: Case, precision: Precision) -> Expected:
 PREDICTORS = Operation("predictors", {WHOLE: ("stacked row",)}, expect)
 
 
-def draw(sampler: Sampler) -> Args:
+def draw(sampler: Sampler, rows: str | None = None) -> Args:
     blocks = sampler.blocks()
     coefficients = sampler.coefficients(blocks)
     if sampler.tier != "dyadic" and sampler.chance(0.2):
         coefficients = coefficients * sampler.by_precision(4096, 64)
-    return {"blocks": blocks, "coefficients": coefficients, "rows": sampler.rows()}
+    return {"blocks": blocks, "coefficients": coefficients, "rows": rows or sampler.rows()}
+
+
+def draw_tall(sampler: Sampler) -> Args:
+    """Past the usual sizes of a chunk, in each row order."""
+    rows = sampler.in_rotation("rows", ["logit", "observation"])
+    n = sampler.in_rotation("n", [1030, 1030, 300, 300, 512, 512])
+    categories = ("A", "B", "C")
+    sampler.shape = replace(sampler.shape, n=n, categories=categories, baseline="A", widths=(2, 2))
+    return draw(sampler, rows)
 
 
 def row_order(sampler: Sampler) -> Relation:
@@ -56,6 +67,8 @@ def design_product(sampler: Sampler) -> Relation:
 CHECKS = [
     Worked(PREDICTORS),
     Sampled(PREDICTORS, "value", draw),
+    Sampled(PREDICTORS, "value", draw_tall, share=0.04, tiers=("full",)),
+    Sequel(PREDICTORS, draw),
     Identity(PREDICTORS, "row-order", row_order),
     Identity(PREDICTORS, "design-product", design_product, needs=[DESIGN]),
     Refusal(PREDICTORS, "mismatch", draw, [*resized("coefficients"), *UNEQUAL_ROWS]),

@@ -10,9 +10,8 @@ from logitcheck_reference.structure.layout import spans
 
 from ..cases.case import Args, Case
 from ..cases.sampler import Sampler
-from ..checks import Answer, Identity, Refusal, Relation, Sampled, Worked
+from ..checks import Answer, Identity, Lookalikes, Refusal, Relation, Sampled, Sequel, Worked
 from ..checks.identity import Sides
-from ..checks.sampled import Lookalikes
 from ..checks.spoilers import UNEQUAL_ROWS, miscounted, resized, unknown
 from ..judging.bounds import predictor_scale, probability_error
 from ..judging.claims import Claim
@@ -55,12 +54,16 @@ def draw_extreme(sampler: Sampler) -> Args:
     beta, reach = sampler.coefficients(blocks), sampler.extreme_logit()
     intercepts = [span.start for span in spans(sampler.shape.widths)]
     eta = linear_predictors(blocks, beta)
-    match sampler.choice(["all logits", "some logits", "level", "stretched", "stretched"]):
-        case "all logits":
+    match sampler.in_rotation(
+        "style", ["all", "some", "level", "stretched", "brink", "stretched", "all"]
+    ):
+        case "all":
             beta[intercepts] += reach
-        case "some logits":
+        case "some":
             beta[intercepts] += reach * sampler.integers(-1, 1, len(intercepts))
-        case "level":
+        case "level" | "brink" as style:
+            # On the brink, each exponential is finite and their sum is not.
+            reach = sampler.by_precision(709.5, 88.5) if style == "brink" else reach
             beta[:] = 0
             beta[intercepts] = reach - sampler.integers(0, 1, len(intercepts)) / 4
         case _:
@@ -87,6 +90,7 @@ CHECKS = [
     Sampled(PROBABILITIES, "value", draw),
     Sampled(PROBABILITIES, "extreme", draw_extreme, tiers=("dyadic", "full")),
     Lookalikes(PROBABILITIES, draw_lookalikes),
+    Sequel(PROBABILITIES, draw),
     Identity(PROBABILITIES, "sum-to-one", total),
     *invariances(PROBABILITIES, draw),
     Refusal(

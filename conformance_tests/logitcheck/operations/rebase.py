@@ -7,9 +7,8 @@ from logitcheck_reference.structure.labels import Response
 
 from ..cases.case import Args, Case, Spoiler
 from ..cases.sampler import Sampler
-from ..checks import Answer, Identity, Refusal, Relation, Sampled, Worked
+from ..checks import Answer, Identity, Lookalikes, Refusal, Relation, Sampled, Sequel, Worked
 from ..checks.identity import Sides
-from ..checks.sampled import Lookalikes
 from ..checks.spoilers import grown, resized, unknown
 from ..judging.claims import Claim
 from ..judging.operation import Operation
@@ -73,6 +72,7 @@ CHECKS = [
     Worked(REBASE),
     Sampled(REBASE, FIELDS, draw),
     Lookalikes(REBASE, draw_lookalikes),
+    Sequel(REBASE, draw),
     Identity(REBASE, "gives-pairs", gives_pairs, needs=[log_odds.LOG_ODDS]),
     Refusal(
         REBASE,

@@ -10,7 +10,7 @@ from logitcheck_reference.structure.transforms import recoding
 
 from ..cases.case import Args, Case
 from ..cases.sampler import Sampler
-from ..checks import Identity, Refusal, Relation, Sampled, Worked
+from ..checks import Identity, Refusal, Relation, Sampled, Sequel, Worked
 from ..checks.spoilers import resized
 from ..judging.claims import Claim
 from ..judging.operation import Operation
@@ -43,10 +43,12 @@ def draw(sampler: Sampler) -> Args:
 
 def _matrix(sampler: Sampler, width: int) -> Array:
     """Often of a special form, since those get code of their own."""
-    matrix = sampler.nonsingular(width)
+    matrix, eye = sampler.nonsingular(width), np.eye(width)
+    if sampler.tier == "patterned":
+        scales = sampler.entries(width)
+        return np.array(eye[sampler.shuffled(range(width))] * np.where(scales, scales, -1) + 0.0)
     if sampler.tier != "dyadic":
         matrix += sampler.entries(width, width) / (8 * width)
-    eye = np.eye(width)
     match 0 if sampler.special(0.08) else sampler.style(-1, 7, range(1, 5)):
         case 0:
             return sampler.nudged(eye) if sampler.tier == "nearly" else eye
@@ -83,6 +85,7 @@ def keeps_predictors(sampler: Sampler) -> Relation:
 CHECKS = [
     Worked(RECODE),
     Sampled(RECODE, FIELDS, draw),
+    Sequel(RECODE, draw),
     Identity(RECODE, "keeps-predictors", keeps_predictors, needs=[PREDICTORS]),
     Refusal(
         RECODE,

@@ -12,7 +12,7 @@ from logitcheck_reference.structure.span import change_of_basis
 
 from ..cases.case import Args, Case, Spoiler
 from ..cases.sampler import Sampler
-from ..checks import Identity, Refusal, Relation, Sampled, Worked
+from ..checks import Identity, Refusal, Relation, Sampled, Sequel, Worked
 from ..judging.bounds import norm
 from ..judging.claims import Claim
 from ..judging.operation import Operation
@@ -106,7 +106,7 @@ def _two_bases(sampler: Sampler) -> list[Array]:
     if sampler.tier == "nearly":
         plain = np.eye(width) if sampler.chance(0.5) else sampler.nonsingular(width)
         return [base, base @ sampler.nudged(plain)]
-    if sampler.tier != "dyadic":
+    if sampler.tier not in ("dyadic", "patterned"):
         steps = sampler.by_precision(2**30, 2**10)
         base += sampler.integers(-steps, steps, *base.shape) / steps / 8
     if sampler.tier == "cancelling":
@@ -182,6 +182,7 @@ OTHER_ROWS = [
 CHECKS = [
     Worked(REPARAMETERIZATION),
     Sampled(REPARAMETERIZATION, "value", draw),
+    Sequel(REPARAMETERIZATION, draw, 0.2),
     Identity(REPARAMETERIZATION, "inverse", inverse),
     Refusal(REPARAMETERIZATION, "rank", draw, DEFICIENT),
     Refusal(REPARAMETERIZATION, "span", draw, OTHER_SPAN),

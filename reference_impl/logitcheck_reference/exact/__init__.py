@@ -4,17 +4,11 @@ An entry is an int, a Fraction, a sympy expression, a float read as it is writte
 or a string that holds one number ("3/8") or one symbol's name ("x").
 """
 
-from sympy import ImmutableMatrix
-
-from ..estimates import BaseEstimates
 from .arithmetic import EXPRESSIONS, symmetric_symbols
 from .designs import coding, constrained_design, design, permutation
+from .estimates import Estimates
+from .saturated import saturated_fit
 from .span import determinant, inverse, rank, reparameterization
-
-
-class Estimates(BaseEstimates[ImmutableMatrix]):
-    _arithmetic = EXPRESSIONS
-
 
 contrast = EXPRESSIONS.contrast
 constraint_matrix = EXPRESSIONS.constraint_matrix
@@ -33,5 +27,6 @@ __all__ = [
     "rank",
     "rebasing_matrix",
     "reparameterization",
+    "saturated_fit",
     "symmetric_symbols",
 ]

@@ -1,11 +1,12 @@
 """Codings, sparse stacked designs and reparameterizations in float64."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ..labelled import Labelled, StackedRows, between_designs
 from ..model import Model
@@ -15,6 +16,9 @@ from ..structure.design import measure, parameter_columns
 from ..structure.layout import RowOrder, observation_order, require_row_order, spans
 from ..structure.span import outside_span, require_comparable, require_rank
 from .arithmetic import FLOATS, column_scales
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 # A target column this far from the source's span, relative to its size, is outside it.
 _SPAN_SLACK = 1e-8
@@ -52,7 +56,7 @@ def permutation(model: Model, n: int) -> Labelled[csr_array]:
     """P, with D_obs = P·D_block."""
     order = observation_order(n, len(model.logits))
     size = len(order)
-    matrix = csr_array((np.ones(size), order, np.arange(size + 1)), shape=(size, size))
+    matrix = _csr(np.ones(size), order, np.arange(size + 1), size)
     return Labelled(
         matrix, StackedRows(n, model.logits, "observation"), StackedRows(n, model.logits, "logit")
     )
@@ -101,4 +105,10 @@ def _sparse_design(blocks: Sequence[Array], columns: Array, rows: RowOrder) -> c
         row_lengths = np.repeat(lengths, n)
     starts = np.zeros(len(row_lengths) + 1, index_type)
     np.cumsum(row_lengths, out=starts[1:])
-    return csr_array((data, indices, starts), shape=(len(row_lengths), int(columns.max()) + 1))
+    return _csr(data, indices, starts, int(columns.max()) + 1)
+
+
+def _csr(data: Array, indices: Array, starts: Array, width: int) -> csr_array:
+    from scipy.sparse import csr_array  # It takes longer to load than most jobs take to run.
+
+    return csr_array((data, indices, starts), shape=(len(starts) - 1, width))

@@ -7,11 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .auditing import audit
     from .derivations import example
     from .errors import CannotCheck
+    from .pairwise import pairs
 
-_HOMES = {"example": "derivations", "CannotCheck": "errors"}
-__all__ = ["CannotCheck", "example"]
+_HOMES = {
+    "example": "derivations",
+    "CannotCheck": "errors",
+    "pairs": "pairwise",
+    "audit": "auditing",
+}
+__all__ = ["CannotCheck", "audit", "example", "pairs"]
 
 
 def __getattr__(name: str) -> Any:

@@ -8,11 +8,13 @@ from typing import Annotated
 import typer
 
 from ..errors import CannotCheck
+from .audit import audit
 from .compare import compare
 from .example import example
 from .explain import explain
 from .new import new
 from .options import WithCommand
+from .pairs import pairs
 from .prove import prove
 from .replay import replay
 from .run import run
@@ -26,7 +28,7 @@ app = typer.Typer(
 )
 app.command(cls=WithCommand)(run)
 app.command(cls=WithCommand)(replay)
-for command in (explain, new, compare, example, prove):
+for command in (explain, new, compare, example, prove, pairs, audit):
     app.command()(command)
 
 

@@ -1,0 +1,149 @@
+"""Naming what is wrong with coefficients: each suspect is put right, to see if they then agree."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import copy
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from logitcheck_reference import Model, ModelError, numeric
+from logitcheck_reference.structure import Array
+
+from ..errors import CannotCheck
+from ..exports.claim import Claim, claims
+from ..exports.covariance import stackings
+from ..exports.frame import Frame
+from .comparison import STANDARD_ERRORS, of_coefficients
+from .slope import Slope
+
+_NEAR, _READINGS_TRIED = 0.02, 4
+
+
+class Finding(NamedTuple):
+    fault: str | None
+    """Its id in the catalogue."""
+    explanation: str
+    claim: Claim | None = None
+    """The reading that shows it, if the nearest one does not."""
+
+
+def recognise(nearest: list[Claim], truth: numeric.Estimates) -> Finding | None:
+    """A fault that reproduces the numbers."""
+    with np.errstate(all="ignore"):
+        for search in (_mislaid, _other_counts, _penalized, _separate):
+            if finding := next(search(nearest, truth), None):
+                return finding
+    return None
+
+
+def unrecognised(claim: Claim, stopped_there: bool | None) -> Finding:
+    """`stopped_there` is whether the exported covariance is the one at these coefficients."""
+    away = of_coefficients(claim).away
+    wrong = int((away > STANDARD_ERRORS).sum())
+    if 2 * (away > away.max() / 1000).sum() <= len(away) and not claim.export.guessed:
+        return Finding(None, f"The other {len(away) - wrong} coefficients are right.")
+    if stopped_there is False:
+        return Finding(
+            None,
+            "Neither the coefficients nor their covariance come from this likelihood. Check that "
+            "the rows, the weights and the predictors are those that were fitted.",
+        )
+    others = "" if stopped_there else " A fit to other rows or weights would look the same."
+    return Finding(
+        "not-converged",
+        f"The likelihood still rises from these coefficients, as when an optimizer stops early.{others}",
+    )
+
+
+def _match(frames: list[Frame], truth: numeric.Estimates, free: bool = False) -> Claim | None:
+    with suppress(CannotCheck):
+        for claim in claims(frames, truth, free):
+            comparison = of_coefficients(claim)
+            if comparison.worst <= _NEAR and comparison.blurred.mean() <= 0.5:
+                return claim
+    return None
+
+
+def _with_values(frame: Frame, values: Array, slack: Array) -> list[Frame]:
+    changed = copy(frame)
+    changed.export = replace(frame.export, values=values, slack=slack)
+    return [changed]
+
+
+def _mislaid(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Finding]:
+    claim = nearest[0]
+    frame, values, slack = claim.frame, claim.export.values, claim.export.slack
+    if of_coefficients(claim).worst <= 5 * _NEAR:
+        return
+    if (values > 0).all() and _match(_with_values(frame, np.log(values), slack / values), truth):
+        raise CannotCheck(
+            f"{claim.export.name} holds the exponentials of the coefficients: export their logarithms"
+        )
+    if _match(_with_values(frame, -values, slack), truth):
+        yield Finding("logit-sign", "Every coefficient has the wrong sign.")
+    if not frame.is_free and (found := _match([frame], truth, free=True)):
+        really = (
+            f"the logits of {', '.join(found.reading.categories)} against {found.reading.baseline}"
+        )
+        moved = found.reading.baseline != claim.reading.baseline
+        yield Finding(
+            "baseline-ignored" if moved else "categories-sorted",
+            f"The logits labelled {', '.join(frame.logits)} are really {really}.",
+        )
+    first, second = stackings(claim, range(len(values))).values()
+    for source, target in ((first, second), (second, first)):
+        order = np.array(source)[np.argsort(target)]
+        if _match(_with_values(frame, values[order], slack[order]), truth):
+            yield Finding(
+                "coefficient-order",
+                "The right values have the wrong labels: one runs logit by logit, and the other "
+                "predictor by predictor.",
+            )
+
+
+def _other_counts(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Finding]:
+    claim = nearest[0]
+    study, counts = claim.study, claim.study.counts
+    totals = counts.sum(axis=1, keepdims=True)
+    suspects = [
+        ("weights-ignored", "the weights left out", study.unweighted),
+        ("weights-ignored", "every row counted once", counts / np.where(totals, totals, 1)),
+        ("weights-ignored", "every count taken as 1", np.sign(counts)),
+        ("weights-rescaled", "the weights squared", counts**2),
+        ("weights-rescaled", "the roots of the weights", np.sqrt(counts)),
+    ]
+    tried = [counts]
+    for fault, how, other in suspects:
+        if any(np.array_equal(other, each) for each in tried):
+            continue
+        tried.append(other)
+        with suppress(ModelError):
+            fit = numeric.fit(truth.model, study.blocks(study.columns), other)
+            if found := _match([claim.frame], fit):
+                shown = Claim(found.frame, found.reading, truth)
+                yield Finding(fault, f"These are the coefficients of a fit with {how}.", shown)
+
+
+def _penalized(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Finding]:
+    for closeness in (0.03, 0.2) if len(nearest[0].values) > 5 else (0.03,):
+        for claim in nearest[:_READINGS_TRIED]:
+            if penalty := Slope(claim).penalty(closeness):
+                yield Finding("hidden-penalty", f"These coefficients come from {penalty}.", claim)
+
+
+def _separate(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Finding]:
+    for claim in nearest[:_READINGS_TRIED]:
+        model, parts = claim.model, []
+        with suppress(ModelError):
+            for logit, at, names, block in zip(
+                model.logits, model.logit_positions, model.columns, claim.blocks, strict=True
+            ):
+                binary = Model([model.baseline, logit], model.baseline, names)
+                counts = claim.study.counts[:, [model.baseline_position, at]]
+                parts.append(numeric.fit(binary, block, counts).coefficients.values)
+            comparison = replace(of_coefficients(claim), right=np.concatenate(parts))
+            if comparison.agrees:
+                explanation = "Each logit is a binary fit of its category against the baseline."
+                yield Finding("separate-fits", explanation, claim)

@@ -1,0 +1,135 @@
+"""The likelihood at the exported coefficients, whose slope tells why they are not its maximum."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from logitcheck_reference.structure import Array, likelihood
+
+from ..exports.claim import Claim
+from .comparison import of_coefficients
+
+_CHUNK = 20_000
+_MOST_SHORT, _RELATIVE_GAIN, _MEAN_SCORE = 0.1, 1e-7, 1e-4
+
+
+class Slope:
+    def __init__(self, claim: Claim) -> None:
+        self.claim, self.counts = claim, claim.study.counts
+        self.probabilities = claim.estimates().probabilities(claim.blocks).values
+        self.score = likelihood.score(claim.model, claim.blocks, self.probabilities, self.counts)
+
+    def information(self, totals: Array | None = None) -> Array:
+        trials = self.counts.sum(axis=1) if totals is None else totals
+        return np.asarray(
+            sum(
+                likelihood.information(
+                    self.claim.model, blocks, self.probabilities[rows], trials[rows]
+                )
+                for rows, blocks in self._chunks()
+            )
+        )
+
+    def inverse(self, information: Array) -> Array:
+        """Scaled first, so that no predictor's units matter."""
+        scale = np.outer(self.claim.errors, self.claim.errors)
+        inverse: Array = np.linalg.pinv(information * scale, 1e-15, hermitian=True) * scale
+        return inverse
+
+    @cached_property
+    def covariance(self) -> Array:
+        return self.inverse(self.information())
+
+    def outer_products(self, counts: Array) -> Array:
+        """The sum, over single observations, of the square of each one's score."""
+        model, total = self.claim.model, np.zeros_like(self.covariance)
+        for rows, blocks in self._chunks():
+            for seen, times in zip(np.eye(counts.shape[1]), counts[rows].T, strict=True):
+                residuals = (seen - self.probabilities[rows])[:, model.logit_positions]
+                scores = np.hstack(
+                    [z * r[:, None] for z, r in zip(blocks, residuals.T, strict=True)]
+                )
+                total += (scores.T * times) @ scores
+        return total
+
+    def stopped_as_usual(self) -> bool:
+        """Whether the fit is near the maximum, and meets a default stopping rule.
+
+        Those rules are relative to the number of observations, so they allow more standard
+        errors as the data grow: nnet's is on the gain in likelihood, and scikit-learn's on the
+        mean score.
+        """
+        claim, comparison = self.claim, of_coefficients(self.claim)
+        if comparison.worst > _MOST_SHORT:
+            return False
+        # Of the values that round to the exported ones, those near the maximum are judged.
+        information = self.information()
+        step = _least(information, claim.values - claim.true_values, claim.slack)
+        seen = self.counts > 0
+        height = -self.counts[seen] @ np.log(self.probabilities[seen] + 1e-300)
+        return bool(
+            step @ information @ step / 2 <= _RELATIVE_GAIN * height
+            or np.abs(information @ step).max() <= _MEAN_SCORE * self.counts.sum()
+        )
+
+    def penalty(self, closeness: float) -> str | None:
+        """The penalty whose pull balances the score, to this share of the distance."""
+        claim = self.claim
+        for name, score, pull in self._pulls():
+            step, shift = self.covariance @ score, self.covariance @ pull
+            room = claim.slack + closeness * of_coefficients(claim).worst * claim.errors
+            if np.count_nonzero(pull) > 1 and (shift / room).any():
+                strength = (step / room) @ (shift / room) / ((shift / room) @ (shift / room))
+                if strength > 0 and (np.abs(step - strength * shift) <= room).all():
+                    return name.format(strength)
+        return None
+
+    def _pulls(self) -> Iterator[tuple[str, Array, Array]]:
+        claim, beta = self.claim, self.claim.values
+        spreads = np.concatenate([block.std(axis=0) for block in claim.blocks])
+        raw = claim.export.values * [bool(term) for term in claim.export.terms]
+        shapes = [beta]
+        if claim.frame.is_shared:
+            # With K free vectors of coefficients, each is pulled towards the mean of them all.
+            table = beta.reshape(len(claim.blocks), -1)
+            shapes.append((table - table.sum(axis=0) / (len(table) + 1)).ravel())
+        ridge = "a ridge penalty of strength {:.3g}"
+        for shape in shapes:
+            yield ridge, self.score, shape * (spreads > 0)
+            yield ridge, self.score, shape
+            yield ridge + " on standardized predictors", self.score, shape * spreads**2
+        yield ridge, self.score, np.linalg.lstsq(claim.map.T, raw)[0]
+        for signs in (np.sign(beta), np.sign(beta) * (spreads > 0)):
+            yield "a lasso penalty of strength {:.3g}", self.score * (beta != 0), signs
+        yield "bias reduction (Firth's penalty)", self.score, -self._jeffreys()
+
+    def _jeffreys(self) -> Array:
+        """The gradient of half the log determinant of the information: a score of added counts."""
+        claim, total = self.claim, np.zeros_like(self.score)
+        places = list(combinations(range(self.counts.shape[1]), 2))
+        for rows, blocks in self._chunks():
+            p, added = self.probabilities[rows], np.zeros_like(self.probabilities[rows])
+            pairs = claim.estimates(self.covariance).all_pairs(blocks).values()
+            for (j, k), pair in zip(places, pairs, strict=True):
+                added[:, [j, k]] += (p[:, j] * p[:, k] * pair.variance / 2)[:, None]
+            added *= self.counts[rows].sum(axis=1, keepdims=True)
+            total += likelihood.score(claim.model, blocks, p, added)
+        return total
+
+    def _chunks(self) -> Iterator[tuple[slice, list[Array]]]:
+        for start in range(0, len(self.counts), _CHUNK):
+            rows = slice(start, start + _CHUNK)
+            yield rows, [block[rows] for block in self.claim.blocks]
+
+
+def _least(information: Array, step: Array, slack: Array) -> Array:
+    """The step within `slack` of this one that costs the least likelihood."""
+    from scipy.optimize import lsq_linear
+
+    scale = np.sqrt(information.diagonal())
+    root = np.linalg.cholesky(information / np.outer(scale, scale) + 1e-14 * np.eye(len(step))).T
+    bounds = (step - slack) * scale - 1e-12, (step + slack) * scale + 1e-12
+    least: Array = lsq_linear(root, np.zeros(len(step)), bounds, "bvls").x / scale
+    return least

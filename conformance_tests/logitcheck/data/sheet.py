@@ -1,0 +1,77 @@
+"""A delimited text file, in whatever encoding and dialect it was saved."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import chardet
+import clevercsv
+
+from ..errors import CannotCheck
+
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_SEPARATORS = [",", ";", "\t", "|", " "]
+_SNIFFED_BYTES, _SNIFFED_LINES, _SNIFFED_TEXT = 2**20, 40, 2**15
+_DECIMAL = re.compile(r"[-+−]?\d*([.,])\d+([eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+class Sheet:
+    def __init__(self, path: Path, limit: int) -> None:
+        self.path = path
+        with self.reading():
+            self.size = path.stat().st_size
+            if not path.is_file():
+                raise CannotCheck(f"{path} is not a regular file")
+            if self.size > limit:
+                raise CannotCheck(f"{path} is larger than the limit of {limit // 2**20} MB")
+            with path.open("rb") as file:
+                start = file.read(_SNIFFED_BYTES)
+            found = chardet.detect(start, max_bytes=_SNIFFED_BYTES, include_encodings=_ENCODINGS)
+            if not (encoding := found["encoding"]):
+                raise CannotCheck(f"{path} is not a text file: save it as CSV")
+            self.encoding = encoding
+            with path.open(encoding=encoding) as text:
+                sample = "".join(islice(text.readlines(_SNIFFED_TEXT), _SNIFFED_LINES))
+            if not sample.strip():
+                raise CannotCheck(f"{path} is empty")
+            dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS)
+        if dialect is None:
+            raise CannotCheck(f"cannot tell what separates the columns of {path}: save it as CSV")
+        self.separator: str = dialect.delimiter or ","
+        self.dialect: dict[str, Any] = {
+            "delimiter": self.separator,
+            "skipinitialspace": True,
+            "escapechar": "\\" if dialect.escapechar == "\\" else None,
+        }
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise CannotCheck(f"cannot read {self.path}: {error.strerror}") from None
+        except UnicodeError:
+            raise CannotCheck(f"{self.path} is not all in one encoding: save it as UTF-8") from None
+        except (csv.Error, clevercsv.Error) as error:
+            raise CannotCheck(f"{self.path} is not a table: {error}") from None
+
+    def rows(self) -> Iterator[list[str]]:
+        with self.reading(), self.path.open(encoding=self.encoding, newline="") as text:
+            for row in csv.reader(text, **self.dialect):
+                yield [cell.strip() for cell in row]
+
+
+def decimal_marks(cells: Iterable[str]) -> tuple[set[str], str | None]:
+    """The marks that can only be decimal, and a cell such as 1,234 whose mark could be either."""
+    certain, doubtful = set(), None
+    for cell in cells:
+        if _THOUSANDS.fullmatch(cell):
+            doubtful = cell if "," in cell or not doubtful else doubtful
+        elif number := _DECIMAL.fullmatch(cell):
+            certain.add(number[1])
+    return certain, doubtful

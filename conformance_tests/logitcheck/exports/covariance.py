@@ -1,0 +1,135 @@
+"""An exported covariance, and the ways in which its rows can belong to the coefficients."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from logitcheck_reference.structure import Array
+
+from ..data.names import quoted
+from ..errors import CannotCheck
+from . import Exported
+from .claim import Claim
+from .grid import Grid, filled_down, is_numbering
+from .labels import Label, Labels
+from .terms import Term
+
+
+class Placed(NamedTuple):
+    """A covariance in the order of a claim."""
+
+    values: Array
+    slack: Array
+    how: str
+
+
+class Covariance:
+    def __init__(self, source: Exported, known: Labels) -> None:
+        grid = Grid(source, "covariance", known.study.categories)
+        self.name, self._known = grid.name, known
+        self.values, self.slack = grid.numbers(range(grid.left, grid.width), may_lack=True)
+        if len(set(self.values.shape)) > 1:
+            raise CannotCheck(
+                "{} has {} rows and {} columns of values: a covariance is square".format(
+                    self.name, *self.values.shape
+                )
+            )
+        rows = self._labels(grid.row_labels())
+        columns = self._labels([filled_down(row[grid.left :]) for row in grid.cells[: grid.top]])
+        self.labels = rows or columns
+        if rows and columns and rows != columns and sorted(rows) == sorted(columns):
+            order = [columns.index(label) for label in rows]
+            self.values, self.slack = self.values[:, order], self.slack[:, order]
+        blank = np.isnan(self.values)
+        if (both := blank & blank.T).any():
+            i, j = np.argwhere(both)[0] + 1
+            raise CannotCheck(f"{self.name} has no value in row {i}, column {j} of its values")
+        # Some software writes one triangle.
+        self.values, self.slack = (np.where(blank, a.T, a) for a in (self.values, self.slack))
+        if self.labels and (unknown := [t for _, t in self.labels if known.terms.find(t) is None]):
+            raise known.unknown_term(unknown[0], self.name)
+
+    def placements(self, claim: Claim) -> list[Placed]:
+        """Each that the labels allow. With none, each that the coefficients' layout allows."""
+        size = len(claim.export.values)
+        if len(self.values) not in (size, np.count_nonzero(claim.map.any(axis=0))):
+            raise CannotCheck(
+                f"{self.name} is {len(self.values)} × {len(self.values)}, but there are {size} coefficients"
+            )
+        slots = list(
+            range(size) if len(self.values) == size else np.flatnonzero(claim.map.any(axis=0))
+        )
+        orders = self._by_labels(claim, slots) if self.labels else _stackings(claim, slots)
+        placed = [self.placed(claim, order, how) for order, how in orders]
+        if not placed:
+            raise CannotCheck(
+                f"the labels of {self.name}, such as {quoted(':'.join((self.labels or [()])[-1]))}, "
+                f"are not those of {claim.export.name}"
+            )
+        return placed
+
+    def placed(self, claim: Claim, order: Sequence[int], how: str = "") -> Placed:
+        """`order` has the exported coefficient of each row."""
+        forward = claim.map[:, order]
+        slack = np.abs(forward) @ self.slack @ np.abs(forward).T
+        return Placed(forward @ self.values @ forward.T, slack, how)
+
+    def _labels(self, columns: Sequence[Sequence[str]]) -> list[Label] | None:
+        if not any(any(each) and not is_numbering(each) for each in columns):
+            return None
+        labels = self._known.split(columns).labels
+        terms = [term for term in dict.fromkeys(label.term for label in labels)]
+        slopes = [term for term in terms if self._known.terms.find(term) != Term()]
+        placeholders = (
+            slopes and is_numbering(slopes) and self._known.count_terms(slopes) < len(slopes)
+        )
+        return None if placeholders else labels
+
+    def _by_labels(self, claim: Claim, slots: list[int]) -> Iterator[tuple[list[int], str]]:
+        export, labels, known = claim.export, self.labels or [], self._known
+        slot_of = {(export.labels[at].logit, _identity(export.terms[at])): at for at in slots}
+        theirs = list(dict.fromkeys(label.logit for label in labels))
+        ours = list(dict.fromkeys(export.labels[at].logit for at in slots))
+        label_of = dict(zip(claim.reading.categories, claim.frame.logits, strict=True))
+        rest = next((label for label in ours if label not in claim.frame.logits), "?")
+        names = known.logits.named(theirs)
+        numbered = all(not label or known.logits.position(label) is not None for label in theirs)
+        pairings = [
+            theirs,
+            [label_of.get(name, rest) for name in names or ()],
+            ours if numbered and (claim.frame.is_free or set(theirs) != set(ours)) else [],
+        ]
+        for pairing in dict.fromkeys(tuple(each) for each in pairings if len(each) == len(theirs)):
+            same = dict(zip(theirs, pairing, strict=True))
+            order = [
+                slot_of.get((same[logit], _identity(known.terms.find(term) or Term())), -1)
+                for logit, term in labels
+            ]
+            if sorted(order) == slots:
+                by_logit = len(labels) < 2 or len(theirs) < 2 or labels[0].logit == labels[1].logit
+                stacking = "logit by logit" if by_logit else "predictor by predictor"
+                yield order, f"{stacking}, from the labels"
+
+
+def _identity(term: Term) -> frozenset[object]:
+    return frozenset((key.variable, key.key) for key in term)
+
+
+def stackings(claim: Claim, slots: Sequence[int]) -> dict[str, list[int]]:
+    """The exported coefficients in each of the two orders."""
+    export = claim.export
+    logit = {label: at for at, label in enumerate(export.logits)}
+    by_logit = sorted(slots, key=lambda at: logit[export.labels[at].logit])
+    term = {each: at for at, each in enumerate(dict.fromkeys(export.terms))}
+    by_predictor = sorted(by_logit, key=lambda at: term[export.terms[at]])
+    return {"logit by logit": by_logit, "predictor by predictor": by_predictor}
+
+
+def _stackings(claim: Claim, slots: list[int]) -> Iterator[tuple[list[int], str]]:
+    if claim.export.stacked:
+        yield slots, "with no labels, so in the order of the coefficients"
+    else:
+        yield from (
+            (order, f"{how}, from the numbers") for how, order in stackings(claim, slots).items()
+        )

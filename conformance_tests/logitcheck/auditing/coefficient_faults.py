@@ -13,9 +13,10 @@ from logitcheck_reference.structure import Array
 
 from ..errors import CannotCheck
 from ..exports.claim import Claim, claims
-from ..exports.covariance import stackings
+from ..exports.covariance import Placed, stackings
 from ..exports.frame import Frame
-from .comparison import STANDARD_ERRORS, of_coefficients
+from ..exports.terms import Term
+from .comparison import STANDARD_ERRORS, of_coefficients, of_covariance
 from .slope import Slope
 
 _NEAR, _READINGS_TRIED = 0.02, 4
@@ -32,29 +33,32 @@ class Finding(NamedTuple):
 def recognise(nearest: list[Claim], truth: numeric.Estimates) -> Finding | None:
     """A fault that reproduces the numbers."""
     with np.errstate(all="ignore"):
-        for search in (_mislaid, _other_counts, _penalized, _separate):
+        for search in (_mislaid, _other_counts, _penalized, _separate, _other_levels):
             if finding := next(search(nearest, truth), None):
                 return finding
     return None
 
 
-def unrecognised(claim: Claim, stopped_there: bool | None) -> Finding:
-    """`stopped_there` is whether the exported covariance is the one at these coefficients."""
+def is_local(claim: Claim) -> bool:
+    """Whether a few coefficients are wrong, and the rest far better. No optimizer does that."""
     away = of_coefficients(claim).away
-    wrong = int((away > STANDARD_ERRORS).sum())
-    if 2 * (away > away.max() / 1000).sum() <= len(away) and not claim.export.guessed:
-        return Finding(None, f"The other {len(away) - wrong} coefficients are right.")
-    if stopped_there is False:
-        return Finding(
-            None,
-            "Neither the coefficients nor their covariance come from this likelihood. Check that "
-            "the rows, the weights and the predictors are those that were fitted.",
-        )
-    others = "" if stopped_there else " A fit to other rows or weights would look the same."
-    return Finding(
-        "not-converged",
-        f"The likelihood still rises from these coefficients, as when an optimizer stops early.{others}",
-    )
+    wrong = (away > min(STANDARD_ERRORS, away.max() / 10)).sum()
+    return bool(len(away) > 3 and wrong <= max(1, len(away) / 4))
+
+
+def unrecognised(slope: Slope, covariance: Placed | None) -> Finding:
+    """What can still be said. An optimizer climbs from 0, and reports its own covariance."""
+    claim = slope.claim
+    if is_local(claim):
+        return Finding(None, "The other coefficients are right.")
+    sizes = 1 if covariance is None else covariance.values.diagonal() / slope.covariance.diagonal()
+    at_zero = -slope.counts.sum() * np.log(slope.counts.shape[1])
+    if slope.log_likelihood < at_zero * (1 + 1e-9) or not 2 / 3 < np.median(sizes) < 3 / 2:
+        return Finding(None, "Check that the rows, weights and labels are those that were fitted.")
+    said = "The likelihood still rises from here, as when an optimizer stops early."
+    if covariance is None or not of_covariance(covariance, slope.covariance).agrees:
+        said += " A fit to other rows or weights, or with wrong labels, could look the same."
+    return Finding("not-converged", said)
 
 
 def _match(frames: list[Frame], truth: numeric.Estimates, free: bool = False) -> Claim | None:
@@ -79,7 +83,7 @@ def _mislaid(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Finding
         return
     if (values > 0).all() and _match(_with_values(frame, np.log(values), slack / values), truth):
         raise CannotCheck(
-            f"{claim.export.name} holds the exponentials of the coefficients: export their logarithms"
+            f"{claim.export.name} holds exponentiated coefficients: export their logarithms"
         )
     if _match(_with_values(frame, -values, slack), truth):
         yield Finding("logit-sign", "Every coefficient has the wrong sign.")
@@ -100,6 +104,25 @@ def _mislaid(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Finding
                 "coefficient-order",
                 "The right values have the wrong labels: one runs logit by logit, and the other "
                 "predictor by predictor.",
+            )
+
+
+def _other_levels(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Finding]:
+    """Each factor in turn has its levels' names replaced by numbers, which may be any level."""
+    frame = nearest[0].frame
+    for variable, keys in frame.keys.items():
+        if {key.style for key in keys} != {"level"} or len(keys) != len(variable.levels) - 1:
+            continue
+        numbered = {key: key._replace(style="number", key=str(k)) for k, key in enumerate(keys, 1)}
+        terms = [Term(numbered.get(key, key) for key in term) for term in frame.export.terms]
+        if found := _match([Frame(replace(frame.export, terms=terms), frame.known)], truth):
+            basis = found.reading.bases[list(found.frame.keys).index(variable)]
+            same = set(basis.order[:-1]) == {key.key for key in keys}
+            fault = "level-order" if same else "reference-ignored"
+            yield Finding(
+                fault if "treatment" in basis.description else "sum-as-treatment",
+                f"The columns of {variable.name} are not what their labels say. They are those of "
+                f"{basis.description}, in which the last is the reference.",
             )
 
 

@@ -47,7 +47,10 @@ class Examination:
 
     def _those_that_fit(self, nearest: list[Claim]) -> list[Claim]:
         """Where the coefficients allow several readings, the covariance may choose."""
-        fitting = {str(c.conclusions()): c for c in nearest if of_coefficients(c).agrees}
+        fitting: dict[object, Claim] = {}
+        for claim in nearest:
+            if of_coefficients(claim).agrees:
+                fitting.setdefault(claim.meaning, claim)
         both = [
             claim
             for claim in fitting.values()

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
+from scipy.optimize import lsq_linear
 
 from logitcheck_reference.structure import Array, likelihood
 
@@ -20,6 +21,7 @@ class Slope:
         self.claim, self.counts = claim, claim.study.counts
         self.probabilities = claim.estimates().probabilities(claim.blocks).values
         self.score = likelihood.score(claim.model, claim.blocks, self.probabilities, self.counts)
+        self.log_likelihood = float((self.counts * np.log(self.probabilities + 1e-300)).sum())
 
     def information(self, totals: Array | None = None) -> Array:
         trials = self.counts.sum(axis=1) if totals is None else totals
@@ -67,10 +69,8 @@ class Slope:
         # Of the values that round to the exported ones, those near the maximum are judged.
         information = self.information()
         step = _least(information, claim.values - claim.true_values, claim.slack)
-        seen = self.counts > 0
-        height = -self.counts[seen] @ np.log(self.probabilities[seen] + 1e-300)
         return bool(
-            step @ information @ step / 2 <= _RELATIVE_GAIN * height
+            step @ information @ step / 2 <= -_RELATIVE_GAIN * self.log_likelihood
             or np.abs(information @ step).max() <= _MEAN_SCORE * self.counts.sum()
         )
 
@@ -126,8 +126,6 @@ class Slope:
 
 def _least(information: Array, step: Array, slack: Array) -> Array:
     """The step within `slack` of this one that costs the least likelihood."""
-    from scipy.optimize import lsq_linear
-
     scale = np.sqrt(information.diagonal())
     root = np.linalg.cholesky(information / np.outer(scale, scale) + 1e-14 * np.eye(len(step))).T
     bounds = (step - slack) * scale - 1e-12, (step + slack) * scale + 1e-12

@@ -43,25 +43,17 @@ def judge_coefficients(
     if of_coefficients(claim).agrees:
         return claim, _result("coefficients", of_coefficients(claim), claim)
     slope = Slope(claim)
-    finding = coefficient_faults.unrecognised(claim, None)
-    if finding.fault and slope.stopped_as_usual() and not slope.penalty(0.03):
-        said = (
-            "This is where an optimizer stops at its default tolerance. Tighten it for more digits."
-        )
-        return claim, _result(
-            "coefficients", of_coefficients(claim), claim, Finding(finding.fault, said), "warn"
-        )
-    if found := coefficient_faults.recognise(nearest, truth):
+    verdict: Verdict = "fail"
+    if slope.stopped_as_usual() and not (coefficient_faults.is_local(claim) or slope.penalty(0.03)):
+        said = "An optimizer may stop here at its default tolerance. Tighten it for more digits."
+        finding, verdict = Finding("not-converged", said), "warn"
+    elif found := coefficient_faults.recognise(nearest, truth):
         claim, finding = found.claim or claim, found
     elif doubt := _doubt(claim):
         return claim, unjudged("coefficients", doubt)
-    elif covariance:
-        here = placed(covariance, claim)
-        known = covariance_faults.recognise(here.values, here.slack, slope)
-        stopped = of_covariance(here, slope.covariance).worst <= 4 * STANDARD_ERRORS or bool(known)
-        elsewhere = of_covariance(here, claim.true_covariance).agrees and not stopped
-        finding = coefficient_faults.unrecognised(claim, None if elsewhere else stopped)
-    return claim, _result("coefficients", of_coefficients(claim), claim, finding, "fail")
+    else:
+        finding = coefficient_faults.unrecognised(slope, covariance and placed(covariance, claim))
+    return claim, _result("coefficients", of_coefficients(claim), claim, finding, verdict)
 
 
 def judge_covariance(here: Placed, claim: Claim, coefficients: Result) -> Result:

@@ -25,11 +25,12 @@ def audit(
     json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report.")] = None,
 ) -> None:
     """Check that a fit exported from any software is this model's fit to these data."""
-    from .. import auditing
-    from ..auditing.text import show
-    from ..reports.terminal import Terminal
-    from ..reports.text import console
-    from .progress import showing_progress
+    with shared.loading():
+        from .. import auditing
+        from ..auditing.text import show
+        from ..reports.terminal import Terminal
+        from ..reports.text import console
+        from .progress import showing_progress
 
     with showing_progress() as progress:
         report = auditing.audit(

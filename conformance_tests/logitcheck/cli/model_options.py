@@ -1,6 +1,9 @@
 """What the commands that read a data file have in common."""
 
-from collections.abc import Iterable
+import csv
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -31,6 +34,15 @@ Decimal = Annotated[
 Covariance = Annotated[Path | None, typer.Option(metavar="FILE", help="An exported covariance.")]
 
 
+@contextmanager
+def loading() -> Iterator[None]:
+    """Libraries make no garbage as they load, and searching them for it takes a fifth of a run."""
+    gc.disable()
+    yield
+    gc.freeze()
+    gc.enable()
+
+
 def settings(given: Iterable[str] | None, option: str, sign: str = "=") -> dict[str, str]:
     """Each of a repeated option, as a name and its value."""
     found: dict[str, str] = {}
@@ -46,8 +58,6 @@ def settings(given: Iterable[str] | None, option: str, sign: str = "=") -> dict[
 
 def items(text: str) -> list[str]:
     """A list with commas, in which an item that holds one is quoted."""
-    import csv
-
     return [
         item.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for item in row
     ]

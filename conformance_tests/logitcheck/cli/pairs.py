@@ -68,11 +68,12 @@ def pairs(
     ] = None,
 ) -> None:
     """Fit a model to a data file, and give the odds of every pair of categories."""
-    from ..data.study import Choices, Study
-    from ..data.summary import warnings
-    from ..pairwise.odds import Question, answer
-    from ..reports.text import safe
-    from .progress import showing_progress
+    with shared.loading():
+        from ..data.study import Choices, Study
+        from ..data.summary import warnings
+        from ..pairwise.odds import Question, answer
+        from ..reports.text import safe
+        from .progress import showing_progress
 
     if at and points:
         raise CannotCheck("give --at or --points, but not both")

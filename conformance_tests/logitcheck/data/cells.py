@@ -51,7 +51,8 @@ def typed(cells: "pd.Series[Any]", source: str, as_labels: bool, decimal: str) -
         wrong = np.array([each is None for each in numbers] + [False])[codes]
         if not wrong.any():
             return _finite(pd.Series(values, cells.index, name=cells.name), source)
-        if 3 * (~np.isnan(values)).sum() >= wrong.sum():
+        numeric = sum(each is not None and not np.isnan(each) for each in numbers)
+        if numeric > 1 and 3 * numeric >= numbers.count(None):
             at = int(wrong.argmax())
             raise CannotCheck(
                 f"{_column(cells, source)} holds numbers, but row {cells.index[at]} has "

@@ -8,14 +8,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import chardet
+import charset_normalizer
 import clevercsv
 
 from ..errors import CannotCheck
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = [",", ";", "\t", "|", " "]
-_SNIFFED_BYTES, _SNIFFED_LINES, _SNIFFED_TEXT = 2**20, 40, 2**15
+_SNIFFED_LINES, _SNIFFED_TEXT = 40, 2**14
 _DECIMAL = re.compile(r"[-+−]?\d*([.,])\d+([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
@@ -29,17 +29,16 @@ class Sheet:
                 raise CannotCheck(f"{path} is not a regular file")
             if self.size > limit:
                 raise CannotCheck(f"{path} is larger than the limit of {limit // 2**20} MB")
-            with path.open("rb") as file:
-                start = file.read(_SNIFFED_BYTES)
-            found = chardet.detect(start, max_bytes=_SNIFFED_BYTES, include_encodings=_ENCODINGS)
-            if not (encoding := found["encoding"]):
-                raise CannotCheck(f"{path} is not a text file: save it as CSV")
-            self.encoding = encoding
-            with path.open(encoding=encoding) as text:
+            found = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS).best()
+            if found is None:
+                raise CannotCheck(f"{path} is not a text file: save it as CSV, in UTF-8")
+            self.encoding = found.encoding.replace("utf_8", "utf_8_sig")
+            with path.open(encoding=self.encoding) as text:
                 sample = "".join(islice(text.readlines(_SNIFFED_TEXT), _SNIFFED_LINES))
             if not sample.strip():
                 raise CannotCheck(f"{path} is empty")
-            dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS)
+            # R puts backticks in labels, where they are not the file's quotes.
+            dialect = clevercsv.Detector().detect(sample.replace("`", ""), delimiters=_SEPARATORS)
         if dialect is None:
             raise CannotCheck(f"cannot tell what separates the columns of {path}: save it as CSV")
         self.separator: str = dialect.delimiter or ","

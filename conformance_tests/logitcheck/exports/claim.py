@@ -60,6 +60,13 @@ class Claim:
     def blocks(self) -> list[Array]:
         return self.study.blocks(self.columns)
 
+    @property
+    def meaning(self) -> object:
+        """Readings that differ only in how a transform was computed mean the same."""
+        coded = [basis for variable, basis in zip(self.frame.keys, self.reading.bases, strict=True) if variable.levels]
+        said = tuple(basis.description for basis in coded)
+        return self.reading.baseline, self.reading.categories, said, tuple(self.export.labels)
+
     def estimates(self, covariance: Array | None = None) -> numeric.Estimates:
         return numeric.Estimates.trusting(self.model, self.values, covariance)
 

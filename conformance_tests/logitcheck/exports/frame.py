@@ -23,7 +23,7 @@ _SPREAD_ROWS, _OUTSIDE = 100, 1e-7
 
 class Frame:
     def __init__(self, export: Export, known: Labels) -> None:
-        self.export, self.study = export, known.study
+        self.export, self.known, self.study = export, known, known.study
         self.keys: dict[Variable, list[Key]] = {}
         for key in dict.fromkeys(key for term in export.terms for key in sorted(term, key=repr)):
             self.keys.setdefault(key.variable, []).append(key)

@@ -19,7 +19,7 @@ from .setting import Setting
 MAX_COEFFICIENTS = 60
 
 
-def _symbol(name: str, *indices: int) -> Any:
+def symbol(name: str, *indices: int) -> Any:
     return sympy.Symbol("_".join([name, *(str(at + 1) for at in indices)]), real=True)
 
 
@@ -129,7 +129,7 @@ class Givens:
         names = list(dict.fromkeys(name for own in self.model.columns for name in own))
         return [
             [
-                1 if name == "intercept" else _symbol(letter, *before, names.index(name))
+                1 if name == "intercept" else symbol(letter, *before, names.index(name))
                 for name in own
             ]
             for own in self.model.columns
@@ -174,7 +174,7 @@ class Givens:
             names = [sympy.Symbol(name, real=True) for name in constraint.columns or ()]
             return constraint.values * sympy.Matrix(names)
         return [
-            _symbol("beta", j, k) for j, width in enumerate(self.model.widths) for k in range(width)
+            symbol("beta", j, k) for j, width in enumerate(self.model.widths) for k in range(width)
         ]
 
     @cached_property

@@ -170,7 +170,7 @@ def _derivatives(twin: bool) -> Pairs:
         information = likelihood.information(model, arrays, table, np.array([sum(counts)]))
         if twin:
             information[: model.widths[0], model.widths[0] :] = 0
-        yield -gradient.jacobian(beta).xreplace(odds), sympy.Matrix(information)
+        yield -gradient.jacobian(beta).subs(odds), sympy.Matrix(information)
 
 
 @bounded(

@@ -37,8 +37,8 @@ def _contrasts(twin: bool) -> Pairs:
     for model in models(4, 2):
         z = point(model)
         c = {
-            pair: exact.contrast(model, *pair, z).values
-            for pair in product(model.categories, repeat=2)
+            (a, b): exact.contrast(model, a, b, z).values
+            for a, b in product(model.categories, repeat=2)
         }
         for a, m, b in product(model.categories, repeat=3):
             yield c[a, m] + (c[b, m] if twin else c[m, b]), c[a, b]
@@ -88,7 +88,7 @@ def _block_form(twin: bool) -> Pairs:
             )
             yield (
                 fit.log_odds(model.logits[a], model.logits[b], z).variance,
-                aa + bb - 2 * ab * (not twin),
+                aa + bb - (0 if twin else 2) * ab,
             )
 
 

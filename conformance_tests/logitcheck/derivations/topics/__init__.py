@@ -54,8 +54,7 @@ TOPICS: dict[TopicName, Topic] = {
         contrast,
         ("a", "b", "point"),
         "Find the contrast vector, the log odds and its variance. What would the variance be if "
-        "the "
-        "covariance between the logits were dropped?",
+        "the covariance between the logits were dropped?",
     ),
     "odds": Topic(
         "Odds and odds ratios",

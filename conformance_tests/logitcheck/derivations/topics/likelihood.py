@@ -4,15 +4,18 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
+import numpy as np
 import sympy
 from msgspec.structs import replace
 
 from logitcheck_reference import Labelled, exact
+from logitcheck_reference.exact.arithmetic import EXPRESSIONS
 from logitcheck_reference.exact.entries import read, show
+from logitcheck_reference.structure import likelihood
 
 from ...errors import CannotCheck
 from ..document import Math, Step
-from ..givens import Givens
+from ..givens import Givens, symbol
 from ..terms import Term, bare, define, equation, name, require_fits, shown, step
 from .common import the_blocks, the_coefficients, the_response
 
@@ -28,7 +31,7 @@ def probabilities(givens: Givens) -> Iterator[Step]:
     n = blocks[0].values.rows
     require_fits(n * len(model.logits), sum(model.widths))
     totals = list(read(givens.setting.totals or [1] * n, "totals", 1))
-    information, table = fit.information(blocks, totals), fit.probabilities(blocks)
+    table = fit.probabilities(blocks)
     design, eta = exact.design(model, blocks, "observation"), fit.predictors(blocks, "observation")
     yield from (the_response(givens), the_blocks(givens), the_coefficients(givens))
     yield step("The numbers of trials are {}.", ", ".join(map(str, totals)), given=True)
@@ -44,7 +47,20 @@ def probabilities(givens: Givens) -> Iterator[Step]:
         "Exponentiate them, give the baseline 1, and divide each row by its sum.",
         show=[equation(name("p", shares), shown(table))],
     )
-    weights = _weights(table.values, totals, model.logit_positions)
+    if table.values.free_symbols:
+        # Written out, each entry of the information would fill a page.
+        chances = sympy.Matrix(*table.values.shape, lambda i, j: symbol("p", i, j))
+        yield step(
+            "Give these probabilities names.",
+            show=[define("p", Labelled(chances, table.rows, table.columns))],
+        )
+        likelihood.require_totals(EXPRESSIONS.known_values(np.array(totals)), n)
+        arrays = [np.array(block.values) for block in blocks]
+        entries = likelihood.information(model, arrays, np.array(chances), np.array(totals))
+        information = Labelled(show(entries), model.coefficients, model.coefficients)
+    else:
+        chances, information = table.values, fit.information(blocks, totals)
+    weights = _weights(chances, totals, model.logit_positions)
     yield step(
         "An observation with $m$ trials has the weight $m·p_j·(1−p_j)$ within a logit, and "
         "$−m·p_j·p_k$ between two.",
@@ -138,8 +154,7 @@ def saturated(givens: Givens) -> Iterator[Step]:
         c = name("c", exact.contrast(model, a, b, list(x.values[0, :])))
         yield step(
             "As a check, take the log odds of {} against {} in the first group. Its variance is "
-            "the "
-            "sum of the reciprocals of their counts.",
+            "the sum of the reciprocals of their counts.",
             a,
             b,
             show=[equation(c.T * sigma * c, one / y_a + one / y_b, shown(found.variance))],

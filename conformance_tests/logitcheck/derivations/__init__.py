@@ -50,8 +50,12 @@ def _from_file(source: str | os.PathLike[str]) -> dict[str, Any]:
 
 def _sections(setting: Setting) -> list[Section]:
     givens = Givens(setting)
-    topics = [TOPICS[name] for name in setting.topics or fitting_topics(setting)]
-    return [Section(topic.title, list(topic.derive(givens))) for topic in topics]
+    sections: list[Section] = []
+    for topic in map(TOPICS.__getitem__, setting.topics or fitting_topics(setting)):
+        stated = [step for section in sections for step in section.steps if step.given]
+        steps = [step for step in topic.derive(givens) if step not in stated]
+        sections.append(Section(topic.title, steps))
+    return sections
 
 
 def _named(named: Example) -> Document:

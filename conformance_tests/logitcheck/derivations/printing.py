@@ -52,4 +52,5 @@ class _MathML(MathMLPresentationPrinter):  # type: ignore[misc]
 def printed(value: Any) -> Value:
     text = _Text().doprint(value).replace("**", "^").replace("*", "·")
     text = re.sub(r"\bsqrt(\((\d+)\))?", lambda found: "√" + (found[2] or ""), text)
-    return Value(text, _Latex().doprint(value), _MathML().doprint(value))
+    mathml = re.sub(r"(<m[no]>)-", r"\1−", _MathML().doprint(value))
+    return Value(text, _Latex().doprint(value), mathml)

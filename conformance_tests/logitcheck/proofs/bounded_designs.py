@@ -159,7 +159,10 @@ def _derivatives(twin: bool) -> Pairs:
         own = sum(counts[at] * each for at, each in zip(model.logit_positions, eta, strict=True))
         loglik = own - sum(counts) * sympy.log(1 + sum(map(sympy.exp, eta)))
         # With a symbol for each exponential, both sides are rational functions.
-        odds = {sympy.exp(each): sympy.Symbol(f"w{j}") for j, each in enumerate(eta)}
+        odds = {
+            sympy.exp(power * each): sympy.Symbol(f"w{j}") ** power
+            for (j, each), power in product(enumerate(eta), (1, 2))
+        }
         table = np.array(fit.probabilities(z).values.xreplace(odds))
         gradient = sympy.Matrix([loglik]).jacobian(beta)
         arrays = list(map(np.array, z))
@@ -170,7 +173,7 @@ def _derivatives(twin: bool) -> Pairs:
         information = likelihood.information(model, arrays, table, np.array([sum(counts)]))
         if twin:
             information[: model.widths[0], model.widths[0] :] = 0
-        yield -gradient.jacobian(beta).subs(odds), sympy.Matrix(information)
+        yield -gradient.jacobian(beta).xreplace(odds), sympy.Matrix(information)
 
 
 @bounded(

@@ -39,7 +39,7 @@ _PREAMBLE = r"""\documentclass{article}
   \ifdim\wd\display>\linewidth\sbox{\display}{\resizebox{\linewidth}{!}{\usebox{\display}}}\fi
   \ifdim\dimexpr\ht\display+\dp\display>.9\textheight
     \sbox{\display}{\resizebox*{!}{.9\textheight}{\usebox{\display}}}\fi
-  \par\centerline{\usebox{\display}}\par\smallskip}
+  \par\nobreak\medskip\centerline{\usebox{\display}}\par\medskip}
 \begin{document}"""
 
 

@@ -88,8 +88,7 @@ def _two_designs(givens: Givens) -> tuple[Labelled[Any], Labelled[Any], list[Ste
         if unseen := [level for level in old.labels if level not in source.rows]:
             raise CannotCheck(
                 f"the level {unseen[0]!r} is never observed, so neither design has full rank, and "
-                "no "
-                "single A joins them"
+                "no single A joins them"
             )
         first, second = f", in {described(old)}", f", in {described(new)}"
     elif s.source is None or s.target is None:

@@ -49,7 +49,10 @@ def probabilities(givens: Givens) -> Iterator[Step]:
     )
     if table.values.free_symbols:
         # Written out, each entry of the information would fill a page.
-        chances = sympy.Matrix(*table.values.shape, lambda i, j: symbol("p", i, j))
+        own = sympy.Matrix(n, len(model.logits), lambda i, j: symbol("p", i, j))
+        chances = own.col_insert(
+            model.baseline_position, sympy.ones(n, 1) - own * sympy.ones(own.cols, 1)
+        )
         yield step(
             "Give these probabilities names.",
             show=[define("p", Labelled(chances, table.rows, table.columns))],

@@ -23,7 +23,7 @@ FAILURES = {
         "fit.large-units": "truncated-inverse",
         "fit.small-units": None,
     },
-    "vgam": {},
+    "vgam": {"fit.far-point": None},
     "emmeans": {},
     "mgcv": OVERFLOW | {"fit.weights": "weights-ignored", "fit.saturated": None},
     "brglm2": OVERFLOW,

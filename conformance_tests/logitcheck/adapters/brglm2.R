@@ -15,6 +15,8 @@ probabilities <- function(blocks, coefficients) {
 }
 
 fit <- function(blocks, counts, form) {
+  # It gives each row a parameter of its own.
+  if (nrow(counts) > 500) unsupported("more than 500 rows take too long to fit")
   model <- brglm2::brmultinom(y ~ 0 + x, fit_data(blocks, counts, form), w, type = "ML")
   list(coefficients = c(t(coef(model))), covariance = as.matrix(vcov(model)))
 }

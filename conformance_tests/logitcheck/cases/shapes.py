@@ -38,8 +38,6 @@ def labels(size: int, family: str, start: int, arrangement: int) -> tuple[str, .
     return tuple(chosen)
 
 
-# Every choice is an integer below 100. Hypothesis mixes larger constants from the user's own
-# modules into its draws, which would make the cases depend on where the suite runs.
 _STYLES = st.tuples(
     st.sampled_from(list(FAMILIES)),
     st.sampled_from([0] * 16 + list(range(1, MAX_LABELS))),
@@ -78,24 +76,21 @@ def shapes(draw: st.DrawFn) -> Shape:
 
 @lru_cache(maxsize=16)
 def drawn_shapes(seed: int) -> list[Shape]:
-    """One pool serves every check, so that Hypothesis costs a run little time."""
+    """One pool serves every check, so that Hypothesis costs a run little time.
+
+    It draws from seeded bytes. Its usual search would make the pool depend on its own version,
+    on the user's profiles, and on constants that it finds in the user's modules.
+    """
     pool: list[Shape] = []
 
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        hypothesis.settings.get_profile("default"),
-        max_examples=_POOL_SIZE,
-        database=None,
-        deadline=None,
-        phases=[hypothesis.Phase.generate],
-        suppress_health_check=list(hypothesis.HealthCheck),
-        verbosity=hypothesis.Verbosity.quiet,
-    )
+    @hypothesis.settings(database=None, deadline=None)
     @hypothesis.given(shapes())
     def collect(shape: Shape) -> None:
         pool.append(shape)
 
-    collect()
+    random = Random(f"{seed} shapes")
+    for _ in range(_POOL_SIZE):
+        collect.hypothesis.fuzz_one_input(random.randbytes(256))  # type: ignore[attr-defined]
     return pool
 
 

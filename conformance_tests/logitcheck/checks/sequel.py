@@ -22,8 +22,9 @@ class Sequel(Sampled):
     def draw_trials(self, sampler: Sampler) -> Iterator[Trial]:
         widths = sampler.in_rotation("widths", _SHAPES)
         categories = tuple(sampler.shuffled("ABCD"[: len(widths) + 1]))
+        levels = sampler.shape.levels[:4]
         sampler.shape = replace(
-            sampler.shape, n=3, widths=widths, categories=categories, shared=False
+            sampler.shape, n=3, widths=widths, categories=categories, shared=False, levels=levels
         )
         sampler.relabel()
         sampler.mood = "plain"

@@ -111,10 +111,14 @@ def _declare(examination: Examination, broken: Sequence[Broken]) -> None:
         for each in broken
         if each.tally.verdict == "fail" and (each.form is None or each.form.fault.conventional)
     ]
-    if found := find_declaration(examination, [each.tally for each in open_to_it]):
-        for each in open_to_it:
-            if any(each.tally is cured for cured in found[1]):
-                each.declaration = found[0]
+    if not (found := find_declaration(examination, [each.tally for each in open_to_it])):
+        return
+    cured = [each for each in open_to_it if any(each.tally is tally for tally in found[1])]
+    # A restriction can also hide what one request leaves behind for the next.
+    first = cured[0].evidence.finding
+    if cured[0].form or fails_afresh(examination.candidate, first, first.exchange.case):
+        for each in cured:
+            each.declaration = found[0]
 
 
 def _problem(examination: Examination, group: Sequence[Broken]) -> Problem:

@@ -33,7 +33,9 @@ def fails_alike(finding: Finding, exchange: Exchange) -> bool:
         return bool(exchange.changed)
     if kind_of_failure(exchange) != kind_of_failure(finding.exchange):
         return False
-    return exchange.worst(finding.fields).grade is finding.mark.grade
+    mark, first = (each.worst(finding.fields) for each in (exchange, finding.exchange))
+    # A wrong value must not turn into a wrong shape, which has another cause.
+    return mark.grade is finding.mark.grade and (bool(first.reason) or not mark.reason)
 
 
 class Shrinker:

@@ -68,6 +68,8 @@ def is_well_posed(case: Case, precision: Precision) -> bool:
         return False
     if case.invalid:
         return True
+    if not counts.any(axis=0).all():
+        return False  # Libraries drop a category that is never seen.
     try:
         model, blocks, counts = _grouped(case)
         fitted = numeric.fit(model, blocks, counts)
@@ -186,7 +188,13 @@ def _single_observations(sampler: Sampler) -> Args:
 
 def draw_saturated(sampler: Sampler) -> Args:
     sampler.share()
-    return _problem(sampler, _sizes(sampler), (1, 7))
+    if not sampler.in_rotation("tied", [False, False, True]):
+        return _problem(sampler, _sizes(sampler), (1, 7))
+    # Intercepts alone, and equal: an optimizer's path then keeps to one line.
+    sampler.shape = replace(sampler.shape, widths=(1,) * len(sampler.shape.widths))
+    args = _problem(sampler, _sizes(sampler), (1, 1))
+    rare = np.array(args["categories"]) == args["baseline"]
+    return args | {"counts": np.where(rare, 1, sampler.random.randint(4, 7))[None]}
 
 
 def draw_zero_cells(sampler: Sampler) -> Args:

@@ -53,7 +53,9 @@ def _matrix(sampler: Sampler, width: int) -> Array:
         case 0:
             return sampler.nudged(eye) if sampler.tier == "nearly" else eye
         case 1:
-            return eye[sampler.shuffled(range(width))]
+            # One cycle, so that it differs from its transpose.
+            order = sampler.shuffled(range(width))
+            return np.roll(eye, 1, axis=0)[np.ix_(order, order)]
         case 2:
             return np.diag(np.abs(matrix).max(axis=0))
         case 3:

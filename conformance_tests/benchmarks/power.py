@@ -29,7 +29,7 @@ from logitcheck.operations import CHECKS
 from logitcheck.protocol.in_process import in_process
 from logitcheck.protocol.messages import Hello
 from logitcheck.running.examination import Examination
-from logitcheck.running.runner import run
+from logitcheck.running.runner import report_on
 from logitcheck.running.settings import Settings
 
 SEEDS = range(10)
@@ -79,7 +79,7 @@ def measure_form(job: tuple[str, int]) -> dict[str, object]:
     name, seed = job
     form = FORMS[name]
     with in_process(lambda: mutant(form)) as candidate:
-        report = run(candidate, Settings(seed=seed))
+        report = report_on(Examination(candidate, Settings(seed=seed)))
     names = {result.diagnosis for result in report.results} - {None}
     with np.errstate(all="ignore"):
         fingerprint = behaviour(name)

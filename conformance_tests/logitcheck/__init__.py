@@ -9,9 +9,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .derivations import example
     from .errors import CannotCheck
+    from .regression.pytest_suite import suite
+    from .regression.session import run
+    from .reports.report import Report
 
-_HOMES = {"example": "derivations", "CannotCheck": "errors"}
-__all__ = ["CannotCheck", "example"]
+_HOMES = {
+    "CannotCheck": "errors",
+    "Report": "reports.report",
+    "example": "derivations",
+    "run": "regression.session",
+    "suite": "regression.pytest_suite",
+}
+__all__ = ["CannotCheck", "Report", "example", "run", "suite"]
 
 
 def __getattr__(name: str) -> Any:

@@ -52,8 +52,10 @@ def to_json(stored: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(stored)) + b"\n"
 
 
-def load_json(path: Path, kind: type[Stored], what: str, newest_format: int) -> Stored:
-    text = read_text(path)
+def load_json(
+    path: Path, kind: type[Stored], what: str, newest_format: int, limit: int = MAX_FILE_BYTES
+) -> Stored:
+    text = read_text(path, limit)
     try:
         if (version := msgspec.json.decode(text, type=_Versioned).format) > newest_format:
             raise CannotCheck(f"{path} has format {version}, which needs a newer logitcheck")

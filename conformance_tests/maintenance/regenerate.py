@@ -27,6 +27,7 @@ from logitcheck.reports.saved import SavedCase
 from logitcheck.reports.tables import array_table, given_tables
 from logitcheck.reports.text import table_lines
 from logitcheck.specification import ExampleCase, examples, requirements
+from logitcheck.vectors.files import Manifest, VectorFile
 
 ROOT = Path(__file__).parents[2]
 SPEC = ROOT / "spec" / "logitcheck_spec"
@@ -37,6 +38,8 @@ SCHEMAS = {
     "hello": Hello,
     "report": Report,
     "saved-case": SavedCase,
+    "vectors": VectorFile,
+    "vectors-manifest": Manifest,
 }
 
 

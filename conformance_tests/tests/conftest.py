@@ -7,7 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from logitcheck.protocol.in_process import in_process
-from logitcheck.running.runner import run
+from logitcheck.running.examination import Examination
+from logitcheck.running.runner import report_on
 from logitcheck.running.settings import Settings
 
 
@@ -52,7 +53,7 @@ def check():
 
     def invoke(make=None, *, only=(), cases=None, seed=0, strict=False, **members):
         with in_process(make or (lambda: SimpleNamespace(**members))) as candidate:
-            return run(candidate, Settings(tuple(only), cases, seed, strict))
+            return report_on(Examination(candidate, Settings(tuple(only), cases, seed, strict)))
 
     return invoke
 

@@ -88,7 +88,7 @@ class Numbers:
             "indicators": picks * 1.0 if len(shape) > 1 else whole,
             "binary": whole % 2,
             "signs": whole % 2 * 2 - 1,
-            "counts": whole * self.choice([1, 1, 100]),
+            "counts": whole * self.choice([1, 1, 100, 20_000]),
             "constant": np.full(shape, whole.flat[0] + 1),
             "sorted": np.sort(whole, axis=0) - 2,
             "negative": -whole / 2,

@@ -40,6 +40,9 @@ class Sampled(Check):
     def trial(self, case: Case) -> Trial:
         return Trial([(self.operation, case)], self._findings)
 
+    def requirement_of(self, field: str) -> str:
+        return next(name for name, own in self._parts.items() if own is None or field in own)
+
     def _findings(self, exchanges: Sequence[Exchange]) -> Iterator[Finding]:
         (exchange,) = exchanges
         for requirement, fields in self._parts.items():

@@ -1,6 +1,5 @@
 """The command line. Each command imports what it needs when it runs, so `--help` is quick."""
 
-import os
 import signal
 import sys
 from typing import Annotated
@@ -16,6 +15,7 @@ from .options import WithCommand
 from .prove import prove
 from .replay import replay
 from .run import run
+from .vectors import vectors
 
 app = typer.Typer(
     add_completion=False,
@@ -26,7 +26,7 @@ app = typer.Typer(
 )
 app.command(cls=WithCommand)(run)
 app.command(cls=WithCommand)(replay)
-for command in (explain, new, compare, example, prove):
+for command in (explain, new, vectors, compare, example, prove):
     app.command()(command)
 
 
@@ -51,8 +51,6 @@ def _top(
 
 
 def main() -> None:
-    # Hypothesis would otherwise leave a cache folder wherever the command is run.
-    os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", os.devnull)
     for name in ("SIGTERM", "SIGHUP"):
         # Unwinding, where the default would stop dead, is what ends the candidate's process.
         if hasattr(signal, name):

@@ -1,10 +1,13 @@
-"""What the commands that start a candidate have in common."""
+"""Options that several commands have."""
 
 import math
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
+
+from ..protocol.candidate import DEFAULT_TIMEOUT
+from ..running.settings import DEFAULT_CASES
 
 CandidateName = Annotated[
     str | None,
@@ -17,16 +20,34 @@ CandidateName = Annotated[
 Python = Annotated[
     str | None, typer.Option(metavar="PATH", help="The interpreter for a Python candidate.")
 ]
+Only = Annotated[
+    list[str] | None,
+    typer.Option(metavar="ID", help="Only this operation or requirement. Repeatable."),
+]
+Cases = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N", help=f"Generated cases for a typical check.  [default: {DEFAULT_CASES}]"
+    ),
+]
+Seed = Annotated[
+    int | None, typer.Option(metavar="N", help="The seed of the generated cases.  [default: 0]")
+]
 
 
-def _positive(seconds: float) -> float:
-    if not 0 < seconds < math.inf:
+def _positive(seconds: float | None) -> float | None:
+    if seconds is not None and not 0 < seconds < math.inf:
         raise typer.BadParameter("it must be a positive number of seconds")
     return seconds
 
 
 Timeout = Annotated[
-    float, typer.Option(metavar="SECONDS", callback=_positive, help="The time for one answer.")
+    float | None,
+    typer.Option(
+        metavar="SECONDS",
+        callback=_positive,
+        help=f"The time for one answer.  [default: {DEFAULT_TIMEOUT:g}]",
+    ),
 ]
 
 

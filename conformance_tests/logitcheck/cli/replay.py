@@ -15,7 +15,7 @@ def replay(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A case saved by a run.")],
     candidate: CandidateName = None,
-    timeout: Timeout = DEFAULT_TIMEOUT,
+    timeout: Timeout = None,
     python: Python = None,
 ) -> None:
     """Ask a saved failing case again, by default of the candidate that failed it.
@@ -35,7 +35,7 @@ def replay(
     launch = Launch(candidate, command) if candidate or command else recall(saved)
     if python:
         launch = msgspec.structs.replace(launch, python=python)
-    with Candidate(launch, timeout) as started:
+    with Candidate(launch, timeout or DEFAULT_TIMEOUT) as started:
         exchange = replaying.replay(started, saved)
     mark = replaying.mark_for(saved.requirement, exchange)
     if mark.grade is Grade.UNJUDGED:

@@ -1,64 +1,58 @@
 """`logitcheck run`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from ..errors import CannotCheck
-from ..files import to_json, write_whole
-from ..protocol.candidate import DEFAULT_TIMEOUT, Candidate
-from ..protocol.launch import Launch
-from ..running.settings import DEFAULT_CASES, Settings
-from .options import CandidateName, Python, Timeout
+from .options import CandidateName, Cases, Only, Python, Seed, Timeout
+
+_SCRATCH = Path(".logitcheck")
+
+
+def _path(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help)
 
 
 def run(
     context: typer.Context,
     candidate: CandidateName = None,
-    only: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ID", help="Check only this operation or requirement. Repeatable."),
-    ] = None,
-    cases: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", help=f"Generated cases for a typical check. [default: {DEFAULT_CASES}]"
-        ),
-    ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="The seed of the generated cases.")] = 0,
-    timeout: Timeout = DEFAULT_TIMEOUT,
+    only: Only = None,
+    cases: Cases = None,
+    seed: Seed = None,
+    timeout: Timeout = None,
     python: Python = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail on a missed SHOULD too.")] = False,
-    json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report.")] = None,
-    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write it as a page.")] = None,
-    save: Annotated[
-        Path, typer.Option(metavar="FOLDER", help="Where counterexamples are saved.")
-    ] = Path(".logitcheck"),
+    strict: Annotated[bool | None, typer.Option(help="Fail on a missed SHOULD too.")] = None,
+    known: Annotated[Path | None, _path("FILE", "Accept the failures listed there.")] = None,
+    update_known: Annotated[
+        bool, typer.Option("--update-known", help="Make that list agree with this run.")
+    ] = False,
+    saved: Annotated[
+        Path | None, _path("FOLDER", "Keep counterexamples there, and ask them first.")
+    ] = None,
+    answers: Annotated[Path | None, _path("FILE", "Judge replies made elsewhere.")] = None,
+    vectors: Annotated[Path | None, _path("FOLDER", "The vectors that they answer.")] = None,
+    json: Annotated[Path | None, _path("FILE", "Write the report.")] = None,
+    junit: Annotated[Path | None, _path("FILE", "Write it as JUnit XML.")] = None,
+    html: Annotated[Path | None, _path("FILE", "Write it as a page.")] = None,
 ) -> None:
-    """Check an implementation against the specification."""
-    launch = Launch(candidate, context.meta["command"], python)
-    settings = Settings(tuple(only or ()), cases, seed, strict)
-    with Candidate(launch, timeout) as started:
-        # Imported only now, so that the harness and the candidate load side by side.
-        from ..reports.saved import save_cases
+    """Check an implementation against the specification.
+
+    Defaults come from [tool.logitcheck] in the nearest pyproject.toml.
+    """
+    from ..regression.options import read_options
+    from ..regression.session import Session
+
+    given = context.params | {"only": only or None, "command": context.meta["command"] or None}
+    with Session(read_options(given)) as session:
         from ..reports.terminal import Terminal
         from ..reports.text import console
-        from ..running import runner
         from .progress import showing_progress
 
         with showing_progress() as progress:
-            report = runner.run(started, settings, progress)
-    terminal, saved = Terminal(console()), {}
-    try:
-        saved = save_cases(report.problems, launch, report.candidate.name, save)
-    except CannotCheck as error:
-        report.notes.append(f"The counterexamples were not saved: {error}.")
-    terminal.report(report, saved)
-    if json:
-        write_whole(json, to_json(report))
-    if html:
-        from ..reports.html import page
-
-        write_whole(html, page([report]).encode())
+            report = session.run(progress=progress)
+    if not session.options.saved:
+        session.save(report, _SCRATCH)
+    Terminal(console()).report(report)
+    session.write(report)
     raise typer.Exit(report.exit_status)

@@ -13,7 +13,7 @@ from logitcheck_reference.structure import Array
 from ..cases.case import Case
 from ..checks import Identity, Sampled, Worked
 from ..checks.check import Check
-from ..faults import FAULTS, Asked, Form
+from ..faults import FAULTS, Asked, Fault, Form
 from ..faults.fault import Refuses, Signature
 from ..judging.answers import Grade, mark
 from ..judging.exchange import Exchange, ask, unasked
@@ -185,6 +185,10 @@ def resemblance(failures: Sequence[Evidence]) -> list[str]:
     """Faults that give these very answers, though they were not confirmed as the cause."""
     forms = _consistent(_forms_for(failures), failures, needed=_CONFIRMATIONS)
     return list(dict.fromkeys(form.fault.id for form in forms))
+
+
+def upheld(fault: Fault, failures: Sequence[Evidence]) -> Form | None:
+    return next(iter(_consistent(fault.forms, failures, needed=1)), None)
 
 
 def _forms_for(failures: Sequence[Evidence]) -> list[Form]:

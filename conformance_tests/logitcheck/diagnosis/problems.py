@@ -8,18 +8,19 @@ import msgspec
 
 from ..cases.case import Case
 from ..checks import Refusal, Sampled
-from ..faults import Fault, Form
+from ..faults import FAULTS, Fault, Form
 from ..faults.state import STATE_BETWEEN_CALLS
 from ..judging.exchange import Exchange
 from ..protocol.messages import Conventions
 from ..reports.counterexample import counterexample
 from ..reports.report import Problem
 from ..running.examination import Examination, Progress
+from ..running.known import Known
 from ..running.tally import Evidence, Tally
 from .declaration import find_declaration
 from .difference import describe
 from .history import fails_afresh, needed_history
-from .naming import Match, Namer, reproduces, resemblance
+from .naming import Match, Namer, reproduces, resemblance, upheld
 from .shrinking import Shrinker, kind_of_failure
 
 _NO_NAME = "No named fault was confirmed."
@@ -31,6 +32,7 @@ class Broken:
     tally: Tally
     form: Form | None = None
     declaration: Conventions | None = None
+    known: bool = False
 
     @property
     def witness(self) -> Evidence | None:
@@ -68,7 +70,7 @@ class Broken:
 
 
 def find_problems(
-    examination: Examination, progress: Progress
+    examination: Examination, progress: Progress, known: Known
 ) -> tuple[list[Problem], dict[str, str]]:
     """The problems, failures first, and the diagnosis of each requirement that has one."""
     broken = sorted((Broken(t) for t in examination.tallies.values() if t.failed), key=_clarity)
@@ -79,10 +81,16 @@ def find_problems(
         each.form = namer.name(each.tally.failures)
     for each in nameable:
         each.form = each.form or namer.recall(each.tally.failures)
-    _declare(examination, nameable)
+    for each in broken:
+        if entry := known.get(each.tally.requirement.id):
+            # A name that an earlier run confirmed stands until an answer speaks against it.
+            if each.is_about_answers and (listed := FAULTS.get(entry.diagnosis or "")):
+                each.form = each.form or upheld(listed, each.tally.failures)
+            each.known = entry.covers(each.form.fault.id if each.form else None)
+    _declare(examination, [each for each in nameable if not each.known])
     causes: dict[object, list[Broken]] = defaultdict(list)
     for each in broken:
-        causes[each.cause].append(each)
+        causes[each.cause, each.known].append(each)
 
     problems, diagnoses = [], {}
     for done, group in enumerate(causes.values()):
@@ -127,7 +135,9 @@ def _problem(examination: Examination, group: Sequence[Broken]) -> Problem:
     fault: Fault | None = lead.form.fault if lead.form else None
     earlier: list[Case] = []
     shown, explanation = finding.exchange, ""
-    if fault or lead.declaration or not _may_depend_on_history(lead):
+    if lead.known:
+        pass  # Nobody is going to read its counterexample.
+    elif fault or lead.declaration or not _may_depend_on_history(lead):
         shown = Shrinker(candidate, finding, lead.form).shrink()
     elif fails_afresh(candidate, finding, shown.case):
         shrunk = Shrinker(candidate, finding, None).shrink()

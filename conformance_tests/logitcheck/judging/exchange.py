@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from logitcheck_reference.structure import Array
@@ -54,7 +53,7 @@ class Exchange:
         if reply.unsupported is not None:
             self.unsupported = True
             self.mark_all(Grade.UNJUDGED, f"unsupported: {_text(reply.unsupported)}")
-        elif reply.result is msgspec.UNSET:
+        elif not reply.is_answer:
             self.refusal = _text(reply.error)
             if self.case.invalid:
                 self.mark_all(Grade.RIGHT)

@@ -28,12 +28,14 @@ class Operation:
     """Ways to put one question, which are tried until one is not `unsupported`."""
 
     def is_valid(self, case: Case, precision: Precision) -> bool:
+        return bool(self.expect_if_valid(case, precision))
+
+    def expect_if_valid(self, case: Case, precision: Precision) -> Expected:
         if "covariance" in case.args:
             covariance = case.exact["covariance"]
             if not (np.array_equal(covariance, covariance.T) and is_semidefinite(covariance)):
-                return False
+                return {}
         try:
-            self.expect(case, precision)
+            return self.expect(case, precision)
         except ModelError:
-            return False
-        return True
+            return {}

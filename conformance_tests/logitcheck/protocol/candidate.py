@@ -89,15 +89,20 @@ class Candidate:
         reply = self.receive()
         if reply.missing:
             raise CannotCheck(self.launch.advice(reply.missing))
-        if reply.result is msgspec.UNSET:
+        if not reply.is_answer:
             refusal = preview(str(reply.error or reply.unsupported), 400)
             raise CannotCheck(f"the candidate refused to start: {refusal}")
-        try:
-            hello = msgspec.convert(reply.result, Hello)
-            msgspec.json.encode(hello)  # Fails on text that no report could hold.
-        except (msgspec.ValidationError, UnicodeError) as error:
-            raise CannotCheck(f"the candidate's hello (or ABOUT) is not valid: {error}") from None
-        if hello.protocol != PROTOCOL:
-            raise CannotCheck(f"the candidate speaks protocol {hello.protocol}, not {PROTOCOL}")
+        hello = read_hello(reply)
         self._ready = True
         return hello
+
+
+def read_hello(reply: Reply) -> Hello:
+    try:
+        hello = msgspec.convert(reply.result, Hello)
+        msgspec.json.encode(hello)  # Fails on text that no report could hold.
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise CannotCheck(f"the candidate's hello (or ABOUT) is not valid: {error}") from None
+    if hello.protocol != PROTOCOL:
+        raise CannotCheck(f"the candidate speaks protocol {hello.protocol}, not {PROTOCOL}")
+    return hello

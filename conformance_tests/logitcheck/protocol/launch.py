@@ -26,9 +26,11 @@ class Launch(msgspec.Struct, frozen=True, omit_defaults=True):
     command: tuple[str, ...] = ()
     python: str | None = None
     folder: str | None = None
+    answers: str | None = None
+    """A file of replies, in place of anything that runs."""
 
     def __post_init__(self) -> None:
-        if bool(self.candidate) == bool(self.command):
+        if bool(self.candidate) + bool(self.command) + bool(self.answers) != 1:
             raise CannotCheck(
                 "name one candidate: a .py file, a module, a command after --, "
                 f"or a bundled adapter ({', '.join(bundled())})"
@@ -38,6 +40,8 @@ class Launch(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         """As it is typed after `logitcheck run`."""
+        if self.answers:
+            return shlex.join(["--answers", self.answers])
         if self.command:
             return shlex.join(["--", *self.command])
         return shlex.join(
@@ -46,7 +50,7 @@ class Launch(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_python(self) -> bool:
-        return not self.command and not self._is_r
+        return bool(self.candidate) and not self._is_r
 
     @property
     def _is_r(self) -> bool:

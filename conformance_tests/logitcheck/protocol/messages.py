@@ -46,6 +46,10 @@ class Reply(msgspec.Struct):
     changed: list[str] = []
     missing: str | None = None
 
+    @property
+    def is_answer(self) -> bool:
+        return self.result is not msgspec.UNSET
+
 
 class Breach(Exception):
     """The candidate broke the protocol, and must be started again."""
@@ -60,10 +64,10 @@ def request_line(request_id: int, op: str, args: dict[str, Any]) -> bytes:
     return json.dumps({"id": request_id, "op": op, "args": args}).encode() + b"\n"
 
 
-def parse_reply(line: bytes) -> Reply:
+def parse_reply(line: bytes, did: str = "wrote to standard output") -> Reply:
     def malformed(what: str) -> Breach:
         shown = preview(line[:400].decode(errors="replace").strip())
-        return Breach("protocol.reply", f"wrote to standard output {what}: {shown}")
+        return Breach("protocol.reply", f"{did} {what}: {shown}")
 
     try:
         # The standard library's parser, because it reads bare NaN and Infinity.
@@ -80,7 +84,7 @@ def parse_reply(line: bytes) -> Reply:
     # Serializers of fixed records write null for the fields that are not in use.
     if failures and reply.result is None:
         reply.result = msgspec.UNSET
-    if failures + (reply.result is not msgspec.UNSET) != 1:
+    if failures + reply.is_answer != 1:
         raise malformed("a reply without exactly one of result, error and unsupported")
     return reply
 

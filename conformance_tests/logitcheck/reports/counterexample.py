@@ -60,7 +60,8 @@ def _snippet(exchange: Exchange, launch: Launch, grade: Grade) -> str:
         call = f"{imports}\n{operation}(\n{listed})"
     else:
         request = request_line(1, operation, to_json(args)).decode().strip()
-        call = f"printf '%s\\n' {shlex.quote(request)} | {shlex.join(launch.arguments())}"
+        piped = f"printf '%s\\n' {shlex.quote(request)} | {shlex.join(launch.arguments())}"
+        call = request if launch.answers else piped
     snippet = "\n".join([call, *_remarks(exchange, grade)])
     return snippet if len(snippet) <= _MAX_SNIPPET else "# Too long to show: attach the saved case."
 

@@ -11,9 +11,15 @@ from ..specification import Level
 
 REPORT_FORMAT = 1
 NOT_OFFERED = "the candidate does not offer this operation"
+NO_REPLY = "the file has no reply to some of its requests"
 Verdict = Literal["pass", "warn", "fail", "known", "untested"]
-Status = Literal["conforms", "does not conform", "could not be checked"]
-EXIT_STATUS: dict[Status, int] = {"conforms": 0, "does not conform": 1, "could not be checked": 2}
+Status = Literal["conforms", "does not conform", "known failures outdated", "could not be checked"]
+EXIT_STATUS: dict[Status, int] = {
+    "conforms": 0,
+    "does not conform": 1,
+    "known failures outdated": 1,
+    "could not be checked": 2,
+}
 
 
 class Table(Struct, omit_defaults=True):
@@ -60,6 +66,8 @@ class Problem(Struct):
     fix: str = ""
     declaration: dict[str, str] | None = None
     """Conventions under which the answers would be right."""
+    saved: str | None = None
+    """The file that holds the counterexample."""
 
 
 class Result(Struct):
@@ -75,12 +83,17 @@ class Result(Struct):
     """Why cases were not judged, with how many for each reason."""
     digits: float | None = None
     """Correct digits in the worst answer, relative to its scale."""
+    known_reason: str | None = None
+
+    @property
+    def lacks_replies(self) -> bool:
+        return NO_REPLY in self.unjudged
 
 
 class Report(Struct, kw_only=True):
     format: int = REPORT_FORMAT
     logitcheck: str
-    status: Status
+    status: Status = "could not be checked"
     candidate: Hello
     seed: int
     cases_per_check: int
@@ -92,7 +105,35 @@ class Report(Struct, kw_only=True):
     """How many cases were answered `unsupported`."""
     results: list[Result]
     problems: list[Problem]
+    outdated: dict[str, str] = {}
+    """Known failures that no longer hold as listed, and how."""
     notes: list[str] = []
+
+    def __str__(self) -> str:
+        """As the command line prints it."""
+        from .terminal import as_text
+
+        return as_text(lambda terminal: terminal.report(self))
+
+    def __repr__(self) -> str:
+        return f"<Report on {self.candidate.name!r}: {self.status}, {self.cases} cases judged>"
+
+    def counts_as_failure(self, result: Result) -> bool:
+        return result.verdict == "fail" or (self.strict and result.verdict == "warn")
+
+    def conclude(self) -> None:
+        """Set the status from the results."""
+        unchecked = all(result.verdict == "untested" for result in self.results)
+        if any(map(self.counts_as_failure, self.results)):
+            self.status = "does not conform"
+        elif unchecked or any(result.lacks_replies for result in self.results):
+            self.status = "could not be checked"
+        else:
+            self.status = "known failures outdated" if self.outdated else "conforms"
+
+    @property
+    def conforms(self) -> bool:
+        return self.status == "conforms"
 
     @property
     def is_partial(self) -> bool:

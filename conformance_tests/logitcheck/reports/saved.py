@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -12,7 +11,7 @@ from platformdirs import user_cache_path
 from ..errors import CannotCheck
 from ..files import load_json, to_json, write_whole
 from ..protocol.launch import Launch, bundled
-from .report import Problem, Question
+from .report import Question, Report
 
 SAVED_FORMAT = 1
 
@@ -29,13 +28,12 @@ class SavedCase(msgspec.Struct, kw_only=True):
     earlier: list[Question] = []
 
 
-def save_cases(
-    problems: Sequence[Problem], launch: Launch, name: str, folder: Path
-) -> dict[str, Path]:
-    """One file for each problem, named for the candidate and the problem's first requirement."""
-    if not problems:
-        return {}
-    key, paths = _remember(launch), {}
+def save_cases(report: Report, launch: Launch | None, folder: Path) -> None:
+    """A file for each problem that is not known, named for the candidate and a requirement."""
+    problems = [problem for problem in report.problems if problem.verdict != "known"]
+    if not problems or launch is None:
+        return
+    key, name = _remember(launch), report.candidate.name
     for problem in problems:
         requirement, example = problem.requirements[0], problem.counterexample
         saved = SavedCase(
@@ -48,9 +46,9 @@ def save_cases(
         )
         digest = hashlib.sha256(msgspec.json.encode(example.question)).hexdigest()[:6]
         stem = re.sub(r"[^A-Za-z0-9_]+", "-", name).strip("-")[:40] or "candidate"
-        paths[requirement] = folder / f"{stem}-{requirement}-{digest}.json"
-        write_whole(paths[requirement], to_json(saved))
-    return paths
+        path = folder / f"{stem}-{requirement}-{digest}.json"
+        write_whole(path, to_json(saved))
+        problem.saved = str(path)
 
 
 def load_saved(path: Path) -> SavedCase:
@@ -62,7 +60,7 @@ def _record(key: str) -> Path:
 
 
 def _remember(launch: Launch) -> str:
-    located = msgspec.structs.replace(launch, folder=launch.folder or str(Path.cwd()))
+    located = msgspec.structs.replace(launch, folder=str(Path(launch.folder or "").absolute()))
     record = msgspec.json.encode(located)
     key = hashlib.sha256(record).hexdigest()[:32]
     # Without the record, `replay` asks for the candidate: no reason to fail the run.

@@ -3,8 +3,8 @@
 import json
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Sequence
+from io import StringIO
 
 import msgspec
 from rich.console import Console
@@ -12,7 +12,7 @@ from rich.text import Text
 
 from ..protocol.messages import Hello
 from .board import title
-from .report import NOT_OFFERED, Counterexample, Problem, Report, Result, Table, Verdict
+from .report import NO_REPLY, NOT_OFFERED, Counterexample, Problem, Report, Result, Table, Verdict
 from .text import safe, table_lines
 
 STYLES: dict[Verdict, str] = {
@@ -22,6 +22,7 @@ STYLES: dict[Verdict, str] = {
     "known": "cyan",
     "untested": "dim",
 }
+_OUTDATED = "Known failures that no longer hold: edit their list, or add --update-known"
 
 
 class Terminal:
@@ -45,13 +46,15 @@ class Terminal:
             for line in table_lines(table):
                 self.verbatim(line, indent)
 
-    def report(self, report: Report, saved: Mapping[str, Path]) -> None:
-        """`saved` has the file of each problem's counterexample, under its first requirement."""
+    def report(self, report: Report) -> None:
         self.say(f"{describe_candidate(report.candidate)}; seed {report.seed}", style="bold")
         self.say()
         self._operations(report.results)
         for problem in report.problems:
-            self._problem(problem, report.results, saved.get(problem.requirements[0]))
+            if problem.verdict != "known":
+                self.say()
+                self.problem(problem, report.results)
+        self._known(report)
         self._untested(report)
         self._summary(report)
 
@@ -76,10 +79,9 @@ class Terminal:
         for operation, count in counts.items():
             self.verbatim(Text(safe(operation).ljust(width + 2)) + _verdicts(count), 2)
 
-    def _problem(self, problem: Problem, results: Sequence[Result], saved: Path | None) -> None:
+    def problem(self, problem: Problem, results: Sequence[Result]) -> None:
         first, *others = problem.requirements
         result = next(result for result in results if result.requirement == first)
-        self.say()
         heading = Text(problem.verdict.upper(), STYLES[problem.verdict])
         heading.append(f" {first}", "bold")
         self.say(heading + Text(f": {title(first)} ({result.failed} of {result.judged} cases)"))
@@ -98,8 +100,19 @@ class Terminal:
         if problem.verdict == "fail":
             self.say("For a bug report:", 2)
             self.verbatim(problem.counterexample.snippet, 4)
-        if saved:
-            self.verbatim(f"To ask again: logitcheck replay {shlex.quote(str(saved))}", 2)
+        if problem.saved:
+            self.verbatim(f"To ask again: logitcheck replay {shlex.quote(problem.saved)}", 2)
+
+    def _known(self, report: Report) -> None:
+        known = {r.requirement: r.known_reason for r in report.results if r.verdict == "known"}
+        for heading, lines in (
+            ("Known failures", [f"{name}: {reason}" for name, reason in known.items()]),
+            (_OUTDATED, [f"{name} {how}" for name, how in report.outdated.items()]),
+        ):
+            if lines:
+                self.say()
+                self.say(heading, style="bold")
+                self.say("\n".join(lines), 2)
 
     def _untested(self, report: Report) -> None:
         absent = [each.operation for each in report.results if NOT_OFFERED in each.unjudged]
@@ -107,9 +120,7 @@ class Terminal:
         partly: dict[str, list[str]] = defaultdict(list)
         for result in report.results:
             if result.verdict == "untested" and NOT_OFFERED not in result.unjudged:
-                whole[max(result.unjudged, key=result.unjudged.__getitem__)].append(
-                    result.requirement
-                )
+                whole[why_untested(result)].append(result.requirement)
             elif result.unsupported:
                 reason = next(why for why in result.unjudged if why.startswith("unsupported"))
                 asked = result.judged + sum(result.unjudged.values())
@@ -138,8 +149,24 @@ class Terminal:
         unsupported = f", {report.unsupported:,} unsupported" * bool(report.unsupported)
         cases = f". {report.cases:,} cases judged{unsupported}. Requirements: "
         self.say(Text.assemble((status, style), cases, _verdicts(count), "."))
-        if report.problems:
+        if any(problem.verdict != "known" for problem in report.problems):
             self.say("`logitcheck explain ID` shows a requirement or a diagnosis.", style="dim")
+
+
+def as_text(write: Callable[[Terminal], None]) -> str:
+    file = StringIO()
+    write(Terminal(Console(file=file, width=100, color_system=None, force_jupyter=False)))
+    return file.getvalue().rstrip()
+
+
+def problem_text(report: Report, requirement: str) -> str:
+    problem = next(each for each in report.problems if requirement in each.requirements)
+    return as_text(lambda terminal: terminal.problem(problem, report.results))
+
+
+def why_untested(result: Result) -> str:
+    commonest = max(result.unjudged, key=result.unjudged.__getitem__, default="")
+    return NO_REPLY if result.lacks_replies else commonest
 
 
 def describe_candidate(hello: Hello) -> str:

@@ -1,7 +1,8 @@
 """Asking a candidate the cases of every selected check."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 
 from ..cases.sampler import Sampler
 from ..checks.check import Check, Finding, Trial
@@ -24,7 +25,11 @@ _HANGS_IN_A_ROW = 5
 
 
 class Examination:
-    def __init__(self, candidate: Candidate, settings: Settings) -> None:
+    """`stored` trials come from files, each with its check, and are asked before any other."""
+
+    def __init__(
+        self, candidate: Candidate, settings: Settings, stored: Sequence[tuple[Check, Trial]] = ()
+    ) -> None:
         self.candidate, self.settings = candidate, settings
         self.cases = self.unsupported = 0
         selected = {each.id: each for each in settings.selected()}
@@ -35,6 +40,14 @@ class Examination:
             for name in check.requirements
             if name in selected
         }
+        # A copy of a check stands for its stored trials.
+        copies = {check: copy(check) for check in self.checks}
+        self.stored: dict[Check, list[Trial]] = {}
+        for check, trial in stored:
+            if check in copies:
+                self.stored.setdefault(copies[check], []).append(trial)
+        self.checks[:0] = self.stored
+        self.notes: list[str] = []
         self.asked: dict[Check, int] = {}
         """How many trials of each check were asked, in order."""
         self._hangs: Counter[str] = Counter()
@@ -59,6 +72,8 @@ class Examination:
         return min(DEFAULT_CASES, self.candidate.hello.cases.get(operation, DEFAULT_CASES))
 
     def size(self, check: Check) -> int:
+        if check in self.stored:
+            return len(self.stored[check])
         return check.size(
             min(self.cases_for(each.name) for each in (check.operation, *check.needs))
         )
@@ -67,6 +82,8 @@ class Examination:
         self, check: Check, conventions: Conventions | None = None, fresh: int = 0
     ) -> Iterator[Trial]:
         """The trials of this run, or so many fresh ones."""
+        if check in self.stored and not fresh:
+            return iter(self.stored[check])
         name = f"{check.name} afresh" if fresh else check.name
         sampler = Sampler(self.settings.seed, name, self.candidate.hello, conventions)
         return check.trials(sampler, fresh or self.size(check))
@@ -103,8 +120,10 @@ class Examination:
                     self._protocol("protocol.arguments", check, exchange, turn)
             yield turn
         if turn < 0:
-            why = "its conventions rule out every case" if self.size(check) else "--cases is 0"
-            self._skip(check, why, 0)
+            self._skip(check, self._why_no_case(check), 0)
+
+    def _why_no_case(self, check: Check) -> str:
+        return "its conventions rule out every case" if self.size(check) else "--cases is 0"
 
     def _breach(self, check: Check, exchange: Exchange, turn: int) -> None:
         """The rest of the check is dropped: it would cost a restart for each case."""

@@ -1,5 +1,8 @@
 """Asking a saved case again."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from ..cases.case import Case, from_json
@@ -9,6 +12,7 @@ from ..errors import CannotCheck
 from ..judging.answers import Grade, Mark
 from ..judging.exchange import Exchange
 from ..judging.precision import precision_of
+from ..judging.quantity import Expected
 from ..operations import OPERATIONS
 from ..protocol.candidate import Candidate
 from ..protocol.messages import Hello
@@ -34,23 +38,39 @@ def mark_for(requirement: str, exchange: Exchange) -> Mark:
 
 def restore(question: Question, hello: Hello) -> Case:
     """The case for this candidate. A file may have been edited, so it is checked from scratch."""
+    case = read_case(question, hello)
+    checked(case, hello)
+    return case
+
+
+def read_case(question: Question, hello: Hello) -> Case:
     name = question.operation
     if name not in OPERATIONS or name not in hello.operations:
         raise CannotCheck(f"the case is for `{name}`, which the candidate does not offer")
-    operation, precision = OPERATIONS[name], precision_of(hello.arithmetic, hello.digits)
-    try:
-        with np.errstate(all="ignore"):
-            case = Case(name, from_json(question.args), question.invalid).in_arithmetic(
-                hello.arithmetic
-            )
-            if case.size * (case.size if name == "permutation" else 1) > _MAX_NUMBERS:
-                raise CannotCheck(f"the case has more than {_MAX_NUMBERS:,} numbers")
-            valid = operation.is_valid(case, precision)
-            suitable = admits(hello.conventions, case) and operation.is_fair(case, precision)
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-        raise CannotCheck(f"the arguments do not suit `{name}`: {error!r}") from None
-    if valid == bool(case.invalid):
-        raise CannotCheck(f"the case is {'' if valid else 'not '}valid, but is not marked so")
+    with _suiting(name):
+        case = Case(name, from_json(question.args), question.invalid)
+        if case.size * (case.size if name == "permutation" else 1) > _MAX_NUMBERS:
+            raise CannotCheck(f"the case has more than {_MAX_NUMBERS:,} numbers")
+        return case.in_arithmetic(hello.arithmetic)
+
+
+def checked(case: Case, hello: Hello) -> Expected:
+    """The right answer, or nothing for an invalid case. Refuses a case that may not be asked."""
+    operation, precision = OPERATIONS[case.operation], precision_of(hello.arithmetic, hello.digits)
+    with _suiting(case.operation):
+        expected = operation.expect_if_valid(case, precision)
+        suitable = admits(hello.conventions, case) and operation.is_fair(case, precision)
+    if bool(expected) == bool(case.invalid):
+        raise CannotCheck(f"the case is {'' if expected else 'not '}valid, but is not marked so")
     if not suitable:
         raise CannotCheck("the case lies outside the candidate's conventions or arithmetic")
-    return case
+    return expected
+
+
+@contextmanager
+def _suiting(name: str) -> Iterator[None]:
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise CannotCheck(f"the arguments do not suit `{name}`: {error!r}") from None

@@ -1,24 +1,25 @@
-"""One whole run, from a candidate to its report."""
+"""One whole run, from an examination to its report."""
 
 from importlib.metadata import version
 
 import numpy as np
 
-from ..cases.shapes import drawn_shapes
 from ..operations import OPERATIONS
-from ..protocol.candidate import Candidate
-from ..reports.report import Problem, Report, Result, Status
+from ..reports.report import Problem, Report, Result
 from .examination import Examination, Progress
-from .settings import DEFAULT_CASES, Settings
+from .known import Known
+from .settings import DEFAULT_CASES
 
 
-def run(candidate: Candidate, settings: Settings, progress: Progress = lambda *_: None) -> Report:
-    drawn_shapes(settings.seed)  # While the candidate starts.
-    examination = Examination(candidate, settings)
+def report_on(
+    examination: Examination, progress: Progress = lambda *_: None, known: Known | None = None
+) -> Report:
+    """`known` only spares work here: the verdicts are those without it."""
+    candidate, settings = examination.candidate, examination.settings
     # Infinities and NaNs are values to judge.
     with np.errstate(all="ignore"):
         examination.run(progress)
-        problems, diagnoses = _diagnose(examination, progress)
+        problems, diagnoses = _diagnose(examination, progress, known or {})
     results = [tally.result(diagnoses.get(name)) for name, tally in examination.tallies.items()]
     reason = {"this version of logitcheck does not know the operation": 0}
     results += [
@@ -26,9 +27,8 @@ def run(candidate: Candidate, settings: Settings, progress: Progress = lambda *_
         for name in dict.fromkeys(candidate.hello.operations[:100])
         if name not in OPERATIONS and not settings.only
     ]
-    return Report(
+    report = Report(
         logitcheck=version("logitcheck"),
-        status=status(results, settings.strict),
         candidate=candidate.hello,
         seed=settings.seed,
         cases_per_check=DEFAULT_CASES if settings.cases is None else settings.cases,
@@ -38,16 +38,20 @@ def run(candidate: Candidate, settings: Settings, progress: Progress = lambda *_
         unsupported=examination.unsupported,
         results=results,
         problems=problems,
-        notes=_notes(examination),
+        notes=examination.notes + _notes(examination),
     )
+    report.conclude()
+    return report
 
 
-def _diagnose(examination: Examination, progress: Progress) -> tuple[list[Problem], dict[str, str]]:
+def _diagnose(
+    examination: Examination, progress: Progress, known: Known
+) -> tuple[list[Problem], dict[str, str]]:
     if not any(tally.failed for tally in examination.tallies.values()):
         return [], {}
     from ..diagnosis.problems import find_problems  # A clean run need not load the catalogue.
 
-    return find_problems(examination, progress)
+    return find_problems(examination, progress, known)
 
 
 def _notes(examination: Examination) -> list[str]:
@@ -59,10 +63,3 @@ def _notes(examination: Examination) -> list[str]:
         f"The candidate is slow, so it was asked fewer cases: {', '.join(fewer)}. "
         f"`--cases {DEFAULT_CASES}` asks the usual number."
     ]
-
-
-def status(results: list[Result], strict: bool) -> Status:
-    verdicts = {result.verdict for result in results}
-    if "fail" in verdicts or (strict and "warn" in verdicts):
-        return "does not conform"
-    return "could not be checked" if verdicts <= {"untested"} else "conforms"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..checks.check import Check, Finding
 from ..judging.answers import Grade
-from ..reports.report import Result, Verdict
+from ..reports.report import NO_REPLY, Result, Verdict
 from ..specification import Requirement
 
 _KEPT = 10
@@ -64,7 +64,8 @@ class Tally:
             broke_protocol = self.failures[0].finding.exchange.breach is not None
             return "fail" if self.requirement.level == "MUST" or broke_protocol else "warn"
         # Passing the easy few and declining the rest is not a pass.
-        return "pass" if self.judged and self.judged >= self.unjudged.total() else "untested"
+        enough = self.judged >= max(1, self.unjudged.total()) and NO_REPLY not in self.unjudged
+        return "pass" if enough else "untested"
 
     def result(self, diagnosis: str | None) -> Result:
         return Result(

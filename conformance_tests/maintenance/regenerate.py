@@ -27,7 +27,7 @@ from logitcheck.reports.saved import SavedCase
 from logitcheck.reports.tables import array_table, given_tables
 from logitcheck.reports.text import table_lines
 from logitcheck.specification import ExampleCase, examples, requirements
-from logitcheck.vectors.files import Manifest, VectorFile
+from logitcheck.vectors.files import Manifest, Vector, VectorFile
 
 ROOT = Path(__file__).parents[2]
 SPEC = ROOT / "spec" / "logitcheck_spec"
@@ -38,7 +38,7 @@ SCHEMAS = {
     "hello": Hello,
     "report": Report,
     "saved-case": SavedCase,
-    "vectors": VectorFile,
+    "vectors": VectorFile[Vector],
     "vectors-manifest": Manifest,
 }
 

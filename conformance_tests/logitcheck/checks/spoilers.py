@@ -10,11 +10,11 @@ from ..cases.axes import PER_LOGIT
 from ..cases.case import Args, Spoiler
 
 
-def grown(array: Array) -> Array:
-    """One more entry, 1, at the end of a vector or of a square matrix's diagonal."""
+def grown(array: Array, entry: int = 1) -> Array:
+    """One more entry at the end of a vector or of a square matrix's diagonal."""
     larger = np.zeros([size + 1 for size in array.shape], array.dtype)
     larger[(slice(-1),) * array.ndim] = array
-    larger[(-1,) * array.ndim] = 1
+    larger[(-1,) * array.ndim] = entry
     return larger
 
 
@@ -45,6 +45,7 @@ def resized(*names: str) -> list[Spoiler]:
         Spoiler(
             f"one entry too many in {subject}", lambda args: {n: grown(args[n]) for n in names}
         ),
+        Spoiler(f"a 0 too many in {subject}", lambda args: {n: grown(args[n], 0) for n in names}),
         Spoiler(f"one entry too few in {subject}", cut(-1, least=2)),
         Spoiler(f"a single entry in {subject}, where several are needed", cut(1, least=2)),
     ]

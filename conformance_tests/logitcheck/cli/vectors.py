@@ -42,7 +42,10 @@ def vectors(
         if given.keys() - {"folder", "frozen"}:
             raise CannotCheck("--frozen is a fixed set, and takes no other options")
         manifest = files.load_manifest(files.FROZEN)
-        found = {name: files.load_vectors(files.FROZEN, name) for name in manifest.operations}
+        found = {
+            name: files.load_vectors(files.FROZEN, name, files.Vector)
+            for name in manifest.operations
+        }
     else:
         from ..vectors.making import make_vectors
 

@@ -18,7 +18,7 @@ from ..running.examination import Examination
 from ..running.replay import checked, read_case
 from ..running.settings import Settings
 from ..running.stored import Stored, owner, stored_trial
-from .files import MANIFEST, Vector, load_manifest, load_vectors
+from .files import MANIFEST, Posed, load_manifest, load_vectors
 from .recording import Recording, read_replies
 
 _ALL_REFUSED = "it answers no valid input either"
@@ -27,7 +27,7 @@ _ALL_REFUSED = "it answers no valid input either"
 def examine_answers(file: Path, folder: Path | None, settings: Settings) -> Examination:
     folder = folder or (file.parent if (file.parent / MANIFEST).is_file() else Path("vectors"))
     replies, manifest = read_replies(file), load_manifest(folder)
-    vectors = {name: load_vectors(folder, name) for name in manifest.operations}
+    vectors = {name: load_vectors(folder, name, Posed) for name in manifest.operations}
     asked = {0, *(vector.id for each in vectors.values() for vector in each)}
     if strays := [number for number in replies if number not in asked]:
         raise CannotCheck(
@@ -56,8 +56,8 @@ def examine_answers(file: Path, folder: Path | None, settings: Settings) -> Exam
 
 
 def _to_judge(
-    vectors: Sequence[Vector], replies: Mapping[int, Reply]
-) -> Iterator[tuple[Vector, Reply | None]]:
+    vectors: Sequence[Posed], replies: Mapping[int, Reply]
+) -> Iterator[tuple[Posed, Reply | None]]:
     """Of the forms of one question, those that were taken, or else one that was not."""
     forms = defaultdict(list)
     for vector in vectors:
@@ -69,7 +69,7 @@ def _to_judge(
             yield min(pairs, key=lambda pair: pair[1] is not None)
 
 
-def _trial(operation: str, vector: Vector, recording: Recording) -> Stored:
+def _trial(operation: str, vector: Posed, recording: Recording) -> Stored:
     """The limits in the file are not trusted: the oracle works them out again."""
     hello = recording.hello
     try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -39,24 +39,32 @@ class Field(Struct, omit_defaults=True):
     may_be_nan: bool = False
 
 
-class Vector(Struct, omit_defaults=True):
+class Posed(Struct, omit_defaults=True):
+    """The part of a vector that states the question."""
+
     id: int
     requirements: list[str]
     args: dict[str, Any]
-    expected: dict[str, Field] = {}
-    """By field. A result that is one array is under `result`."""
     refuse: str | None = None
     """Why the input is invalid."""
     alternative_to: int | None = None
     """The same question in another form. One of them is enough."""
+
+
+class Vector(Posed):
+    expected: dict[str, Field] = {}
+    """By field. A result that is one array is under `result`."""
     catches: list[str] = []
     """Named faults that it was chosen for."""
 
 
-class VectorFile(Struct):
+Part = TypeVar("Part", bound=Posed)
+
+
+class VectorFile(Struct, Generic[Part]):
     format: int
     operation: str
-    vectors: list[Vector]
+    vectors: list[Part]
 
 
 class Manifest(Struct, kw_only=True):
@@ -97,6 +105,7 @@ def load_manifest(folder: Path) -> Manifest:
     return manifest
 
 
-def load_vectors(folder: Path, operation: str) -> list[Vector]:
+def load_vectors(folder: Path, operation: str, part: type[Part]) -> list[Part]:
+    kind: type[VectorFile[Part]] = VectorFile[part]  # type: ignore[valid-type]
     path = folder / f"{operation}.json"
-    return load_json(path, VectorFile, "a file of vectors", VECTORS_FORMAT, _MAX_BYTES).vectors
+    return load_json(path, kind, "a file of vectors", VECTORS_FORMAT, _MAX_BYTES).vectors

@@ -67,7 +67,7 @@ def _vectors(check: Check, case: Case, sampler: Sampler, used: set[int]) -> Iter
         if not (expected or case.invalid):
             return
         number = _new_id(operation, args, used)
-        yield Vector(number, list(check.requirements), args, expected, case.invalid, first)
+        yield Vector(number, list(check.requirements), args, case.invalid, first, expected)
         first = first or number
 
 

@@ -17,6 +17,7 @@ from .options import Options, read_options
 from .session import Session
 
 _ANY = "something-is-judged"
+_UPDATE = "Edit the known failures, or run: logitcheck run --update-known"
 
 
 class ShouldWarning(UserWarning):
@@ -98,7 +99,7 @@ class _Runs:
             if each in report.outdated:
                 missed[True].append(f"{each} {report.outdated[each]}. {_UPDATE}")
             if results[each].verdict in ("fail", "warn"):
-                missed[report.counts_as_failure(results[each])].append(problem_text(report, each))
+                missed[report.counts_as_failure(results[each])].append(_once(report, each))
         if missed[True] or result.lacks_replies:
             return _failure("\n\n".join(dict.fromkeys(missed[True])) or why_untested(result))
         for text in missed[False]:
@@ -110,7 +111,13 @@ class _Runs:
         return lambda: None
 
 
-_UPDATE = "Edit the known failures, or run: logitcheck run --update-known"
+def _once(report: Report, name: str) -> str:
+    """One item shows a cause in full, and the others point to it."""
+    problem = next(each for each in report.problems if name in each.requirements)
+    if name == problem.requirements[0]:
+        return problem_text(report, name)
+    diagnosis = f" Diagnosis: {problem.diagnosis}" * bool(problem.diagnosis)
+    return f"{name} has the same cause as {problem.requirements[0]}.{diagnosis}"
 
 
 def _failure(text: str) -> Callable[[], object]:

@@ -8,6 +8,7 @@ import os
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import argparse
+import json
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -26,11 +27,15 @@ from logitcheck.diagnosis.naming import predict
 from logitcheck.faults import FAULTS
 from logitcheck.faults.mutants import mutant
 from logitcheck.operations import CHECKS
+from logitcheck.protocol.host import Host
 from logitcheck.protocol.in_process import in_process
-from logitcheck.protocol.messages import Hello
+from logitcheck.protocol.messages import Hello, request_line
 from logitcheck.running.examination import Examination
 from logitcheck.running.runner import report_on
 from logitcheck.running.settings import Settings
+from logitcheck.specification import requirements
+from logitcheck.vectors.files import FROZEN
+from maintenance.plain_reader import meets
 
 SEEDS = range(10)
 FORMS = {str(form): form for fault in FAULTS.values() for form in fault.forms}
@@ -55,6 +60,16 @@ def is_caught(make: Make, settings: Settings) -> bool:
         stop_at_a_failure()
         return False
     return True
+
+
+def caught_by_frozen_vectors(make: Make, operation: str) -> bool:
+    host = Host(make(), "candidate")
+    for vector in json.loads((FROZEN / f"{operation}.json").read_bytes())["vectors"]:
+        with np.errstate(all="ignore"):
+            reply = json.loads(host.respond(request_line(1, operation, vector["args"])))
+        if requirements()[vector["requirements"][0]].level == "MUST" and not meets(vector, reply):
+            return True
+    return False
 
 
 def seeds_caught(make: Make, operation: str) -> int:
@@ -88,15 +103,17 @@ def measure_form(job: tuple[str, int]) -> dict[str, object]:
         "behaviour": fingerprint,
         "caught": seeds_caught(lambda: mutant(form), form.operation) == len(SEEDS),
         "by examples": is_caught(lambda: mutant(form), Settings(cases=0)),
+        "by vectors": caught_by_frozen_vectors(lambda: mutant(form), form.operation),
         "named": names == {form.fault.id},
         "misnamed": bool(names - {form.fault.id}),
         "one problem": len(report.problems) == 1,
     }
 
 
-def measure_blind(name: str) -> tuple[str, int, bool]:
+def measure_blind(name: str) -> tuple[str, int, bool, bool]:
     caught = seeds_caught(lambda: blind(name), WRONG[name].operation)
-    return name, caught, is_caught(lambda: blind(name), Settings(cases=0))
+    frozen = caught_by_frozen_vectors(lambda: blind(name), WRONG[name].operation)
+    return name, caught, frozen, is_caught(lambda: blind(name), Settings(cases=0))
 
 
 def measure_right(job: tuple[str, int]) -> tuple[str, int, list[str]]:
@@ -116,6 +133,7 @@ def catalogue(pool: ProcessPoolExecutor, _: int) -> Iterable[str]:
     for key, words in {
         "caught": f"caught at each of {len(SEEDS)} seeds",
         "by examples": "caught by the worked examples alone",
+        "by vectors": "caught by the frozen vectors alone",
         "named": "named rightly",
         "misnamed": "named wrongly",
         "one problem": "reported as exactly one problem",
@@ -131,9 +149,10 @@ def catalogue(pool: ProcessPoolExecutor, _: int) -> Iterable[str]:
 def written_blind(pool: ProcessPoolExecutor, _: int) -> Iterable[str]:
     measured = list(pool.map(measure_blind, sorted(WRONG.keys() - CONFORMING)))
     print(f"{len(measured)} wrong implementations written blind")
-    print(f"  {sum(seeds == len(SEEDS) for _, seeds, _ in measured):4} caught at each seed")
+    print(f"  {sum(seeds == len(SEEDS) for _, seeds, *_ in measured):4} caught at each seed")
+    print(f"  {sum(frozen for *_, frozen, _ in measured):4} caught by the frozen vectors alone")
     print(f"  {sum(examples for *_, examples in measured):4} caught by the worked examples alone")
-    yield from (f"{name}: caught at {n} seeds" for name, n, _ in measured if n < len(SEEDS))
+    yield from (f"{name}: caught at {n} seeds" for name, n, *_ in measured if n < len(SEEDS))
 
 
 def right(pool: ProcessPoolExecutor, answers: int) -> Iterable[str]:

@@ -1,4 +1,4 @@
-"""The other ways into the suite, against the command line, and the symbolic commands, as processes."""
+"""Other ways into the suite, against the command line; and the symbolic commands."""
 
 import subprocess
 import sys

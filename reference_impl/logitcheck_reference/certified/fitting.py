@@ -58,7 +58,10 @@ def _certify(
     else:
         return None
     offsets = radii * arb(0, 1)
-    information = balls.information(centre + offsets)
+    box = centre + offsets
+    # The box's own width sets that of the information, so further bits would be wasted.
+    with ctx.workprec(int(3.33 * (digits + guard)) + 8):
+        information = balls.information(box)
     near_identity = _product(preconditioner, information)
     proved = (abs(step + (np.eye(len(beta), dtype=int) - near_identity) @ offsets) < radii).all()
     # Elimination widens balls, unless the matrix is close to I when measured in standard errors.
@@ -67,7 +70,7 @@ def _certify(
     covariance = units * _array(scaled.solve(_matrix(preconditioner / units), nonstop=True))
     width = np.array([float(each.rad()) for each in covariance.flat]).reshape(sigma.shape)
     narrow = (width < 10.0**-digits * np.outer(errors, errors)).all()
-    return (centre + offsets, covariance) if proved and narrow else None
+    return (box, covariance) if proved and narrow else None
 
 
 def _balls(values: Any) -> Array:

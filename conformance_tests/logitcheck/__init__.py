@@ -11,14 +11,20 @@ if TYPE_CHECKING:
     from .derivations import example
     from .errors import CannotCheck
     from .pairwise import pairs
+    from .regression.pytest_suite import suite
+    from .regression.session import run
+    from .reports.report import Report
 
 _HOMES = {
-    "example": "derivations",
     "CannotCheck": "errors",
-    "pairs": "pairwise",
+    "Report": "reports.report",
     "audit": "auditing",
+    "example": "derivations",
+    "pairs": "pairwise",
+    "run": "regression.session",
+    "suite": "regression.pytest_suite",
 }
-__all__ = ["CannotCheck", "audit", "example", "pairs"]
+__all__ = ["CannotCheck", "Report", "audit", "example", "pairs", "run", "suite"]
 
 
 def __getattr__(name: str) -> Any:

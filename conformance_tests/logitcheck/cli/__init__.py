@@ -1,6 +1,5 @@
 """The command line. Each command imports what it needs when it runs, so `--help` is quick."""
 
-import os
 import signal
 import sys
 from typing import Annotated
@@ -18,6 +17,7 @@ from .pairs import pairs
 from .prove import prove
 from .replay import replay
 from .run import run
+from .vectors import vectors
 
 app = typer.Typer(
     add_completion=False,
@@ -28,7 +28,7 @@ app = typer.Typer(
 )
 app.command(cls=WithCommand)(run)
 app.command(cls=WithCommand)(replay)
-for command in (explain, new, compare, example, prove, pairs, audit):
+for command in (explain, new, vectors, compare, example, prove, pairs, audit):
     app.command()(command)
 
 
@@ -53,8 +53,6 @@ def _top(
 
 
 def main() -> None:
-    # Hypothesis would otherwise leave a cache folder wherever the command is run.
-    os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", os.devnull)
     for name in ("SIGTERM", "SIGHUP"):
         # Unwinding, where the default would stop dead, is what ends the candidate's process.
         if hasattr(signal, name):

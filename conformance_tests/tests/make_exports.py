@@ -99,11 +99,17 @@ for coding in ["Sum", "Helmert", "Diff", "Poly"]:
     fit = statsmodels(f"y ~ C(dose, {coding}, levels=['lo', 'mid', 'hi', 'top']) * x")
     both(f"patsy {coding}", "y ~ dose * x", fit)
 for coding in ["sum", "helmert", "diff", "poly"]:
-    fit = statsmodels(f"y ~ C(dose, contr.{coding}) + x", lambda *a, **_: formulaic.model_matrix(*a))
+    fit = statsmodels(
+        f"y ~ C(dose, contr.{coding}) + x", lambda *a, **_: formulaic.model_matrix(*a)
+    )
     both(f"formulaic {coding}", "y ~ dose + x", fit)
 both("patsy's scale", "y ~ scale(x)", statsmodels("y ~ scale(x)"))
 both("the formula interface", "y0 ~ x * f", smf.mnlogit("y0 ~ x * f", d).fit(disp=0))
-both("patsy's response", "y ~ x", sm.MNLogit(*patsy.dmatrices("y ~ x", d, return_type="dataframe")).fit(disp=0))
+both(
+    "patsy's response",
+    "y ~ x",
+    sm.MNLogit(*patsy.dmatrices("y ~ x", d, return_type="dataframe")).fit(disp=0),
+)
 logit = smf.logit("two ~ x + f", d).fit(disp=0)
 both("a binary logit", "two ~ x + f", logit)
 case("its summary", "two ~ x + f", logit.summary2().tables[1])
@@ -113,7 +119,9 @@ dummies = pd.get_dummies(d[["x", "f"]], drop_first=True, dtype=float)
 fit = sm.MNLogit(d.y, sm.add_constant(dummies)).fit(disp=0)
 b, v = fit.params, fit.cov_params()
 named = b.set_axis(["car", "train", "walk"], axis=1)
-tidy = named.rename_axis("term").reset_index().melt("term", var_name="category", value_name="estimate")
+tidy = (
+    named.rename_axis("term").reset_index().melt("term", var_name="category", value_name="estimate")
+)
 both("get_dummies", model, fit)
 both("decimal commas", model, fit, write=to_csv(sep=";", decimal=","))
 both("4 decimals", model, fit, write=to_csv(float_format="%.4f"))
@@ -126,25 +134,41 @@ case("named", model, named, v)
 case("stacked", model, named.stack(), v)
 case("unstacked", model, b.unstack(), v)
 case("tidy", model, tidy, write=to_csv(index=False))
-case("tidy, shuffled", model, tidy.sample(frac=1, random_state=0)[["estimate", "term", "category"]], v)
+case(
+    "tidy, shuffled",
+    model,
+    tidy.sample(frac=1, random_state=0)[["estimate", "term", "category"]],
+    v,
+)
 case("a baseline of zeros", model, named.assign(bus=0.0)[["bus", *named]], v)
 case("one triangle", model, b, v.where(np.tri(len(v), dtype=bool)))
 case("an unlabelled covariance", model, b, pd.DataFrame(v.to_numpy()))
 case("a flat vector", model, b.to_numpy().ravel("F"), v, write=savetxt)
 case("x1, x2", model, b.set_axis(["const", "x1", "x2", "x3"]))
 moved = pd.Categorical(d.y0, [2, 0, 1])
-both("another baseline", "y0 ~ x + f", sm.MNLogit(pd.Series(moved), sm.add_constant(dummies)).fit(disp=0))
+both(
+    "another baseline",
+    "y0 ~ x + f",
+    sm.MNLogit(pd.Series(moved), sm.add_constant(dummies)).fit(disp=0),
+)
 every_level = pd.get_dummies(d[["x", "f"]], dtype=float)
 for y in ["y", "y0", "two"]:
     case(f"sklearn {y}", f"{y} ~ x + f", sklearn(y, dummies))
     case(f"sklearn {y}, every level", f"{y} ~ x + f", sklearn(y, every_level))
-    case(f"sklearn {y}, penalized", f"{y} ~ x + f", sklearn(y, dummies, C=0.5), fault="hidden-penalty")
+    case(
+        f"sklearn {y}, penalized",
+        f"{y} ~ x + f",
+        sklearn(y, dummies, C=0.5),
+        fault="hidden-penalty",
+    )
 case("sklearn, weights", model, sklearn("y", dummies, weights=d.w), weights="w")
 case("sklearn, bare", model, sklearn("y", dummies), write=savetxt)
 
 case("sklearn's default", model, sklearn("y", dummies, C=1), fault="hidden-penalty")
 case("and every level", model, sklearn("y", every_level, C=1), fault="hidden-penalty")
-case("sklearn, weights left out", model, sklearn("y", dummies), fault="weights-ignored", weights="w")
+case(
+    "sklearn, weights left out", model, sklearn("y", dummies), fault="weights-ignored", weights="w"
+)
 case("sklearn, 3 iterations", model, sklearn("y", dummies, max_iter=3), fault="not-converged")
 both("1 iteration", model, statsmodels(model, maxiter=1), "not-converged")
 lasso = sm.MNLogit(d.y, sm.add_constant(dummies)).fit_regularized(alpha=1, disp=0)

@@ -14,6 +14,8 @@ from .comparison import of_coefficients
 
 _CHUNK = 20_000
 _MOST_SHORT, _RELATIVE_GAIN, _MEAN_SCORE = 0.1, 1e-7, 1e-4
+_STALLED_SHORT, _STALLED_GAIN = 0.03, 1e-5
+"""nnet also stops on a slow step, which about one fit in fifty takes before the end."""
 
 
 class Slope:
@@ -69,8 +71,9 @@ class Slope:
         # Of the values that round to the exported ones, those near the maximum are judged.
         information = self.information()
         step = _least(information, claim.values - claim.true_values, claim.slack)
+        gain = _STALLED_GAIN if comparison.worst <= _STALLED_SHORT else _RELATIVE_GAIN
         return bool(
-            step @ information @ step / 2 <= -_RELATIVE_GAIN * self.log_likelihood
+            step @ information @ step / 2 <= -gain * self.log_likelihood
             or np.abs(information @ step).max() <= _MEAN_SCORE * self.counts.sum()
         )
 

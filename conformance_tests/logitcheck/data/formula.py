@@ -1,23 +1,25 @@
 """A formula, tied to a table's columns.
 
-Before formulaic sees it, each column and each function is replaced by a name of our own. So any
+Before patsy sees it, each column and each function is replaced by a name of our own. So any
 column name will do, none is ever evaluated, and only the listed functions can be called.
 """
 
 import re
 from collections.abc import Collection, Sequence
+from tokenize import TokenError
 from typing import Any
 
-import formulaic
+import patsy
 
 from ..errors import CannotCheck
 from .functions import CONSTANTS, FACTOR_MAKERS, FUNCTIONS
 from .names import among, choices, listed, quoted
 
 MAX_FORMULA, MAX_TERMS = 10_000, 1000
+_MOST_WRITTEN = 100_000
 _TOKEN = re.compile(
     r"""Q\(\s*(?P<q>["'])(?P<patsy>.*?)(?P=q)\s*\) | `(?P<ticked>[^`]*)`
-    | (?P<literal>"[^"]*" | '[^']*' | (?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?![\w.]) | %in%)
+    | (?P<literal>"[^"]*" | '[^']*' | (?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?![\w.]))
     | (?P<word>[\w.]+) (?P<after>\s*\( | \s*=(?!=))? | (?P<power>\^)""",
     re.VERBOSE,
 )
@@ -89,19 +91,17 @@ class Vocabulary:
         if len(text) > MAX_FORMULA:
             raise CannotCheck(f"the formula is longer than the limit of {MAX_FORMULA} characters")
         code = _TOKEN.sub(lambda token: self._replace(token, taken), text).strip()
-        # Each star can double the terms, so this is asked before they are written out.
-        if any(2 ** part.count("*") > 4 * MAX_TERMS for part in _outside_brackets(code, "+")):
-            raise CannotCheck(f"the formula has more terms than the limit of {MAX_TERMS}")
+        if len(_outside_brackets(code, "|")) > 1 or "%in%" in code or "~" in code:
+            raise CannotCheck(f"cannot read {quoted(text)}: the operators are + - * : / and ^")
         try:
-            parsed = formulaic.Formula(code)
-        except (formulaic.errors.FormulaicError, SyntaxError, RecursionError, ValueError) as error:
+            is_vast = _most_terms(code) > _MOST_WRITTEN
+            parsed = [] if is_vast else patsy.ModelDesc.from_formula(code).rhs_termlist
+        except (patsy.PatsyError, SyntaxError, RecursionError, TokenError) as error:
             reason = self.written(str(error).partition("\n")[0])
-            raise CannotCheck(f"cannot read the formula {quoted(text.strip())}: {reason}") from None
-        if not isinstance(parsed, formulaic.SimpleFormula):
-            raise CannotCheck(f"the formula {quoted(text.strip())} must have one part, with no |")
-        if len(parsed) > MAX_TERMS:
+            raise CannotCheck(f"cannot read the formula {quoted(text)}: {reason}") from None
+        if is_vast or len(parsed) > MAX_TERMS:
             raise CannotCheck(f"the formula has more terms than the limit of {MAX_TERMS}")
-        terms = [tuple(each.expr for each in term.factors if each.expr != "1") for term in parsed]
+        terms = sorted((tuple(each.code for each in term.factors) for term in parsed), key=len)
         for variable in (variable for term in terms for variable in term):
             if not self.columns(variable):
                 raise CannotCheck(f"{self.written(variable)} in the formula uses no column")
@@ -111,7 +111,7 @@ class Vocabulary:
         word, after = token["word"], (token["after"] or "").strip()
         if token["power"]:
             return "**"
-        if token["literal"] or after == "=":
+        if token["literal"] or after == "=" or word == "in":
             return token[0]
         if after == "(":
             if word not in FUNCTIONS:
@@ -136,6 +136,21 @@ class Vocabulary:
         alias = f"_f{[*FUNCTIONS, *CONSTANTS].index(name)}"
         self._written[alias], self.functions[alias] = name, meaning
         return alias
+
+
+def _most_terms(code: str) -> float:
+    """A bound on how many terms patsy will write out, to refuse a formula before it tries."""
+    total = 0.0
+    for summand in _outside_brackets(code.replace("**", "^"), "+"):
+        product = 1.0
+        for each in _outside_brackets(summand, "*"):
+            base, *power = (part.strip() for part in _outside_brackets(each, "^"))
+            size = _most_terms(base[1:-1]) if re.fullmatch(r"\(.*\)", base, re.DOTALL) else 1
+            product *= 1 + size ** min(
+                int(power[0]) if power and power[0].isdecimal() else 1, size, 20
+            )
+        total += product - 1
+    return min(total, 1e9)
 
 
 def sides(text: str, example: str) -> tuple[str, str]:

@@ -6,7 +6,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from formulaic.transforms import basis_spline, center, poly, scale, stateful_transform
+import patsy
+
+_MAX_DEGREE = 10
 
 
 @dataclass(frozen=True)
@@ -51,20 +53,49 @@ def _scheme(name: str) -> Callable[..., Declared]:
     return choose
 
 
-def _remembered(statistic: Callable[[Any], Any]) -> Any:
-    """At a new point, a statistic keeps the value that it had in the data."""
+def _remembered(
+    learn: Callable[..., Any], use: Callable[[Any, Any], Any] = lambda _, learnt: learnt
+) -> Any:
+    """A transform that keeps, for new points, what it learnt from the data."""
 
-    def transform(values: Any, _state: Any = None) -> Any:
-        return _state.setdefault("value", statistic(values))
+    class Transform:
+        def memorize_chunk(self, values: Any, *arguments: Any, **options: Any) -> None:
+            self.learnt = learn(np.asarray(values, float), *arguments, **options)
 
-    return stateful_transform(transform)
+        def memorize_finish(self) -> None:
+            """The data come in one chunk."""
+
+        def transform(self, values: Any, *arguments: Any, **options: Any) -> Any:
+            return use(np.asarray(values, float), self.learnt)
+
+    return patsy.stateful_transform(Transform)
 
 
 def _scale(ddof: int) -> Any:
-    def transform(values: Any, _state: Any = None, **options: Any) -> Any:
-        return scale(values, _state=_state, **{"ddof": ddof} | options)
+    def learn(values: Any, center: Any = True, scale: Any = True, ddof: int = ddof) -> Any:
+        middle = values.mean() if center is True else center
+        spread = np.sqrt(np.square(values - middle).sum() / (len(values) - ddof))
+        return middle, spread if scale is True else scale or 1
 
-    return stateful_transform(transform)
+    return _remembered(learn, lambda values, learnt: (values - learnt[0]) / learnt[1])
+
+
+def _orthonormalizer(values: Any, degree: int = 1, raw: bool = False) -> Any:
+    """The centre and scale of x, and the matrix that makes its powers orthonormal, as in R."""
+    if not 1 <= degree < min(_MAX_DEGREE + 1, len(np.unique(values))):
+        raise ValueError(
+            f"the degree must be from 1 to {_MAX_DEGREE}, and below the distinct values"
+        )
+    if raw:
+        return 0, 1, np.eye(degree + 1)
+    middle, spread = values.mean(), values.std()
+    triangle = np.linalg.qr(np.vander((values - middle) / spread, degree + 1, True), "r")
+    return middle, spread, np.linalg.inv(triangle) * np.sign(np.diagonal(triangle))
+
+
+def _polynomials(values: Any, learnt: Any) -> Any:
+    middle, spread, matrix = learnt
+    return np.vander((values - middle) / spread, len(matrix), True) @ matrix[:, 1:]
 
 
 FACTOR_MAKERS: dict[str, Callable[..., Declared]] = {
@@ -103,9 +134,9 @@ FUNCTIONS: dict[str, Any] = {
     "ifelse": np.where,
     "pmin": np.minimum,
     "pmax": np.maximum,
-    "center": center,
+    "center": _remembered(np.mean, lambda values, mean: values - mean),
     "scale": _scale(ddof=1),
     "standardize": _scale(ddof=0),
-    "poly": poly,
-    "bs": basis_spline,
+    "poly": _remembered(_orthonormalizer, _polynomials),
+    "bs": patsy.bs,
 }

@@ -25,7 +25,7 @@ def _caseless(name: str) -> str:
 
 def _mangled(name: str) -> str:
     """As R's `make.names` and its like leave it: a dot for each sign, and X before a non-letter."""
-    return re.sub(r"^x(?=[\d.])", "", re.sub(r"[\W_]", ".", name.strip().casefold()))
+    return re.sub(r"[\W_]", ".", re.sub(r"^X(?=[\d.])", "", name.strip())).casefold()
 
 
 _LOOSER: tuple[Callable[[str], str], ...] = (str, _spaceless, _caseless, _mangled)

@@ -1,12 +1,12 @@
 """A formula's variables: each is evaluated on the data once, and then at any point."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from formulaic.utils.stateful_transforms import stateful_eval
+import patsy
 
 from logitcheck_reference import Factor, numeric
 from logitcheck_reference.structure import Array
@@ -72,7 +72,7 @@ class Variable:
 
     def twins(self) -> list[tuple[str, "Variable"]]:
         """The ways in which other software may have computed a transform such as `scale`."""
-        if self.levels or not self._state:
+        if self.levels or not self._state["transforms"]:
             return [("", self)]
         swapped = {
             alias: FUNCTIONS["standardize"] if each is FUNCTIONS["scale"] else each
@@ -96,21 +96,28 @@ class Variable:
         columns = {alias: frame[name] for alias, name in self._aliases.items()}
         try:
             with np.errstate(all="ignore"):
-                result = stateful_eval(
-                    self.code, self._functions | columns, None, self._state, None
-                )
-        except Exception as error:
+                result = self._computed(columns)
+        except (patsy.PatsyError, SyntaxError, ValueError, TypeError, ArithmeticError) as wrapped:
+            error = wrapped.__cause__ or wrapped
             text = [name for name in self.columns if frame[name].dtype == "category"]
             reason = f"the column {quoted(text[0])} holds labels ({error})" if text else error
             raise CannotCheck(f"cannot compute {self.name}: {reason}") from None
         found = result if isinstance(result, Declared) else Declared(result)
-        values = getattr(found.values, "__wrapped__", found.values)
-        if isinstance(values, Mapping):
-            values = np.column_stack([each for key, each in values.items() if isinstance(key, int)])
+        values = found.values
         values = values if isinstance(values, pd.Series) else np.asarray(values)
         if values.shape[:1] != (len(frame),):
             raise CannotCheck(f"{self.name} does not give a value for each row")
         return found.updated(Declared(values))
+
+    def _computed(self, columns: dict[str, Any]) -> Any:
+        """The first call is on the data, and is the one that transforms learn from."""
+        factor = patsy.EvalFactor(self.code)
+        if not self._state:
+            environment = patsy.EvalEnvironment([self._functions])
+            for at in range(factor.memorize_passes_needed(self._state, environment)):
+                factor.memorize_chunk(self._state, at, columns)
+                factor.memorize_finish(self._state, at)
+        return factor.eval(self._state, columns)
 
     def _labels(self, values: Any) -> "pd.Series[Any]":
         return typed(pd.Series(values, name=self.name), "the formula", True, ".")

@@ -63,7 +63,11 @@ class Claim:
     @property
     def meaning(self) -> object:
         """Readings that differ only in how a transform was computed mean the same."""
-        coded = [basis for variable, basis in zip(self.frame.keys, self.reading.bases, strict=True) if variable.levels]
+        coded = [
+            basis
+            for variable, basis in zip(self.frame.keys, self.reading.bases, strict=True)
+            if variable.levels
+        ]
         said = tuple(basis.description for basis in coded)
         return self.reading.baseline, self.reading.categories, said, tuple(self.export.labels)
 

@@ -129,7 +129,9 @@ def _trimmed(rows: list[list[str]]) -> list[list[str]]:
     rows = [row for row in rows if any(row)]
     if sum(any(row[1:]) for row in rows) > len(rows) / 3:
         rows = [
-            row for row in rows if any(row[1:]) or (number(row[0]) is not None and row is not rows[0])
+            row
+            for row in rows
+            if any(row[1:]) or (number(row[0]) is not None and row is not rows[0])
         ]
     if not rows:
         return []

@@ -12,7 +12,7 @@ _MAX_PAIRED = 30
 class Logits:
     def __init__(self, categories: Sequence[str], response: str) -> None:
         self.categories = categories
-        forms = ["{1}", "{0}={1}", "{0}[{1}]", "{0}[T.{1}]", "{0}{1}", "{0}_{1}", "X{1}"]
+        forms = ["{1}", "{0}={1}", "{0}[{1}]", "{0}[T.{1}]", "{0}{1}", "{0}_{1}"]
         spellings = [(form.format(response, name), name) for form in forms for name in categories]
         if len(categories) <= _MAX_PAIRED:
             spellings += [

@@ -1,6 +1,7 @@
 """Whether a fit that any software exported is this model's fit to these data."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from ..data.study import Choices, Study
 from ..data.table import Progress, Source, quietly
@@ -17,7 +18,7 @@ def audit(
     *,
     weights: str | None = None,
     orders: Mapping[str, Sequence[object]] | None = None,
-    logits: Mapping[object, str] | None = None,
+    logits: Mapping[Any, str] | None = None,
     baseline: object = None,
     decimal: str | None = None,
     strict: bool = False,

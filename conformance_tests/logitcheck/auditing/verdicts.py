@@ -52,7 +52,9 @@ def judge_coefficients(
     elif doubt := _doubt(claim):
         return claim, unjudged("coefficients", doubt)
     else:
-        finding = coefficient_faults.unrecognised(slope, covariance and placed(covariance, claim))
+        finding = coefficient_faults.unrecognised(
+            slope, placed(covariance, claim) if covariance else None
+        )
     return claim, _result("coefficients", of_coefficients(claim), claim, finding, verdict)
 
 
@@ -97,7 +99,7 @@ def _doubt(claim: Claim) -> str | None:
     if claim.frame.is_shared and np.any(right, axis=0).all():
         return None
     if claim.export.guessed:
-        return "The terms have no labels, and in no usual order are these the right values. Label them."
+        return "The terms have no labels, and no usual order gives the right values. Label them."
     if not claim.reading.is_exhaustive:
         return "No order of levels that was tried gives these values. Name the order with --order."
     return None

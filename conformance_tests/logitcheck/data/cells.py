@@ -1,5 +1,6 @@
 """What a column holds: numbers, or labels."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ..errors import CannotCheck
-from .names import in_natural_order, is_number, quoted
+from .names import in_natural_order, is_number, quoted, tidied
 
 MISSING = ("", "NA", "NaN", "nan", "<NA>", "#N/A")
 _MISSING_NUMBER = {".", "n/a", "na", "nan", "null", "none"}
+_FORMATTED = re.compile(r"[-−(]?[$€£]? ?\d[\d\s.,'’]*[$€£]?[-)]?")
 _TOTALS = {"total", "totals", "sum", "grand total"}
 _SWAPPED_MARKS = str.maketrans(",.", ".,")
 
@@ -28,7 +30,7 @@ def label(value: object) -> str:
     """A whole number has no fraction, as it has none in a file."""
     if isinstance(value, float | np.floating):
         return f"{value + 0:.15g}"
-    return str(value).strip()
+    return tidied(str(value))
 
 
 def typed(cells: "pd.Series[Any]", source: str, as_labels: bool, decimal: str) -> "pd.Series[Any]":
@@ -52,12 +54,13 @@ def typed(cells: "pd.Series[Any]", source: str, as_labels: bool, decimal: str) -
         if not wrong.any():
             return _finite(pd.Series(values, cells.index, name=cells.name), source)
         numeric = sum(each is not None and not np.isnan(each) for each in numbers)
-        if numeric > 1 and 3 * numeric >= numbers.count(None):
+        formatted = sum(bool(_FORMATTED.fullmatch(text)) for text in texts)
+        if formatted == len(texts) > 2 or (numeric > 1 and 3 * numeric >= numbers.count(None)):
             at = int(wrong.argmax())
             raise CannotCheck(
                 f"{_column(cells, source)} holds numbers, but row {cells.index[at]} has "
-                f"{quoted(texts[codes[at]])}. Correct it, or if the column is categorical, write "
-                f"factor({cells.name})"
+                f"{quoted(texts[codes[at]])}. Write plain numbers, with no marks for thousands "
+                f"and no units, or if the column is categorical, write factor({cells.name})"
             )
     _require_observations(cells, source, codes, texts)
     return _labels(cells, codes, texts, False)

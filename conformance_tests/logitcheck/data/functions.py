@@ -120,7 +120,12 @@ CONSTANTS: dict[str, Any] = {
 _ELEMENTWISE = (
     "log log2 log10 log1p exp expm1 sqrt abs sin cos tan tanh floor round sign square power"
 )
-_STATISTICS = {"mean": np.mean, "median": np.median, "min": np.min, "max": np.max}
+_STATISTICS: dict[str, Callable[..., Any]] = {
+    "mean": np.mean,
+    "median": np.median,
+    "min": np.min,
+    "max": np.max,
+}
 FUNCTIONS: dict[str, Any] = {
     **FACTOR_MAKERS,
     **{name: value for name, value in CONSTANTS.items() if callable(value)},

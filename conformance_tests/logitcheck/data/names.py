@@ -1,6 +1,7 @@
 """Matching a name as it was typed or exported to the one in the data."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from typing import Generic, TypeVar
@@ -10,13 +11,24 @@ _LISTED, _QUOTED = 12, 60
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
+def tidied(text: str) -> str:
+    """An accent is the same, whether it is typed with its letter or after it."""
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def alike(labels: Sequence[str]) -> list[str]:
+    """Those that differ from another only in case, spaces, width or a closing full stop."""
+    cores = [_caseless(unicodedata.normalize("NFKC", label).rstrip(".")) for label in labels]
+    return [label for label, core in zip(labels, cores, strict=True) if cores.count(core) > 1]
+
+
 def is_number(text: str) -> bool:
     return bool(_NUMBER.fullmatch(text))
 
 
 def _spaceless(name: str) -> str:
     """Also one spelling for each number: 2, 2.0 and 02."""
-    return repr(float(name) + 0) if is_number(name) else re.sub(r"\s", "", name)
+    return repr(float(name) + 0) if is_number(name) else re.sub(r"\s", "", tidied(name))
 
 
 def _caseless(name: str) -> str:

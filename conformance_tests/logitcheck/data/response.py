@@ -45,5 +45,6 @@ def _require_counts(name: str, what: str, values: Array, rows: "pd.Index[Any]", 
     if (negative := values.ravel() < 0).any():
         at = int(negative.argmax())
         raise CannotCheck(
-            f"{what} cannot be negative, but {quoted(name)} is {values.flat[at]:g} in row {rows[at]}"
+            f"{what} cannot be negative, but {quoted(name)} is {values.flat[at]:g} "
+            f"in row {rows[at]}"
         )

@@ -12,8 +12,11 @@ import charset_normalizer
 import clevercsv
 
 from ..errors import CannotCheck
+from .names import tidied
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_CODECS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
+"""In order of preference: a table is too unlike prose to be judged by how it reads."""
+_ANY_MESS = 100.0
 _SEPARATORS = [",", ";", "\t", "|", " "]
 _SNIFFED_LINES, _SNIFFED_TEXT = 40, 2**14
 _DECIMAL = re.compile(r"[-+−]?\d*([.,])\d+([eE][-+]?\d+)?")
@@ -29,12 +32,15 @@ class Sheet:
                 raise CannotCheck(f"{path} is not a regular file")
             if self.size > limit:
                 raise CannotCheck(f"{path} is larger than the limit of {limit // 2**20} MB")
-            found = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS).best()
-            if found is None:
+            found = charset_normalizer.from_path(path, threshold=_ANY_MESS, cp_isolation=[*_CODECS])
+            possible = {name for match in found for name in match.could_be_from_charset}
+            if not possible:
                 raise CannotCheck(f"{path} is not a text file: save it as CSV, in UTF-8")
-            self.encoding = found.encoding.replace("utf_8", "utf_8_sig")
+            self.encoding = next(codec for name, codec in _CODECS.items() if name in possible)
             with path.open(encoding=self.encoding) as text:
                 sample = "".join(islice(text.readlines(_SNIFFED_TEXT), _SNIFFED_LINES))
+            if "\0" in sample[:100]:
+                raise CannotCheck(f"{path} is not a text file: save it as CSV, in UTF-8")
             if not sample.strip():
                 raise CannotCheck(f"{path} is empty")
             # R puts backticks in labels, where they are not the file's quotes.
@@ -62,7 +68,7 @@ class Sheet:
     def rows(self) -> Iterator[list[str]]:
         with self.reading(), self.path.open(encoding=self.encoding, newline="") as text:
             for row in csv.reader(text, **self.dialect):
-                yield [cell.strip() for cell in row]
+                yield list(map(tidied, row))
 
 
 def decimal_marks(cells: Iterable[str]) -> tuple[set[str], str | None]:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from ..errors import CannotCheck
 from .design import MAX_COEFFICIENTS, Column, Values, column_name, design_columns, matrix
 from .formula import Vocabulary, mentioned, sides
 from .functions import Declared
-from .names import among, choices, listed, quoted
+from .names import alike, among, choices, listed, quoted
 from .response import response_counts
 from .table import Progress, Source, open_table, quietly
 from .variables import Variable
@@ -36,7 +37,7 @@ class Choices:
     codings: Mapping[str, str] = field(default_factory=dict)
     references: Mapping[str, object] = field(default_factory=dict)
     orders: Mapping[str, Sequence[object]] = field(default_factory=dict)
-    logits: Mapping[object, str] = field(default_factory=dict)
+    logits: Mapping[Any, str] = field(default_factory=dict)
 
 
 class Study:
@@ -45,7 +46,7 @@ class Study:
         left, right = sides(said.formula, "y ~ x + f")
         expected = [*mentioned(said.formula), *filter(None, [said.weights])]
         table = open_table(data, "the data", expected, said.decimal)
-        words = self.vocabulary = Vocabulary(table.header, table.name)
+        words = self._words = Vocabulary(table.header, table.name)
         self.header = table.header
         weights = None if said.weights is None else words.column(said.weights)
         responses = words.responses(left)
@@ -75,7 +76,7 @@ class Study:
                 code: Variable(code, words, self.frame, self.kept, declared[code])
                 for code in declared
             }
-            outcome = [self.variables.pop(code) for code in responses]
+            outcome = self._outcome = [self.variables.pop(code) for code in responses]
             self.response = outcome[0].name
             self.categories, self.unweighted, self.weights = response_counts(
                 outcome, None if weights is None else self.frame.loc[self.kept, weights]
@@ -101,10 +102,6 @@ class Study:
     def counts(self) -> Array:
         return self.unweighted if self.weights is None else self.unweighted * self.weights[:, None]
 
-    def model(self, baseline: str, columns: Mapping[str, Sequence[Column]]) -> Model:
-        names = {logit: list(map(column_name, each)) for logit, each in columns.items()}
-        return Model(self.categories, baseline, names)
-
     def blocks(self, columns: Mapping[str, Sequence[Column]]) -> list[Array]:
         return self.blocks_at(columns, lambda variable: variable.values, len(self.unweighted))
 
@@ -123,19 +120,40 @@ class Study:
             done = next(steps)
             self.progress("fitting", done, max(done + 1, _USUAL_STEPS))
 
-        with refusing():
-            model = self.model(self.baseline, self.columns)
+        names = {logit: list(map(column_name, each)) for logit, each in self.columns.items()}
+        try:
+            model = Model(self.categories, self.baseline, names)
             return numeric.fit(model, self.blocks(self.columns), self.counts, stepped)
+        except ModelError as error:
+            raise CannotCheck(" ".join([f"{error}.", *self.doubts()])) from None
+
+    def doubts(self) -> list[str]:
+        """Labels that may be slips of the hand."""
+        factors = [each for each in (*self._outcome, *self.variables.values()) if each.levels]
+        notes = []
+        for each in factors:
+            if similar := alike(each.levels):
+                notes.append(f"In {each.name}, these are alike but kept apart: {listed(similar)}.")
+            for at in np.flatnonzero(np.bincount(each.values) == 1)[:1]:
+                row = int((each.values == at).argmax())
+                if self.counts[row].sum() <= 1 or len(each.values) > 10 * len(each.levels):
+                    level = quoted(each.levels[at])
+                    notes.append(f"In {each.name}, only row {each.rows[row]} has {level}.")
+        return notes
 
     def _declared(self, codes: Sequence[str], response: str | None) -> dict[str, Declared]:
         """What the options say about each variable."""
-        words, said = self.vocabulary, self.said
+        words, said = self._words, self.said
         declared = {
             code: Declared(is_factor=code == response or words.makes_a_factor(code) or None)
             for code in codes
         }
         code_of = {words.columns(code)[0]: code for code in codes if words.is_column(code)}
-        options = {"scheme": said.codings, "reference": said.references, "order": said.orders}
+        options: dict[str, Mapping[str, Any]] = {
+            "scheme": said.codings,
+            "reference": said.references,
+            "order": said.orders,
+        }
         for option, settings in options.items():
             for name, value in settings.items():
                 if (code := code_of.get(words.column(name))) is None:

@@ -1,7 +1,5 @@
 """How the data were read. Every output carries this, so that a misreading shows."""
 
-from collections import Counter
-
 from msgspec import Struct
 
 from .names import listed
@@ -24,13 +22,6 @@ class DataSummary(Struct):
 
 def summary(study: Study) -> DataSummary:
     factors = {each.name: each.levels for each in study.variables.values() if each.levels}
-    notes = []
-    for name, labels in {study.response: study.categories, **factors}.items():
-        times = Counter(map(str.casefold, labels))
-        if alike := [label for label in labels if times[label.casefold()] > 1]:
-            notes.append(
-                f"In {name}, these differ only in case and are kept apart: {listed(alike)}."
-            )
     return DataSummary(
         study.said.formula,
         study.categories,
@@ -39,7 +30,7 @@ def summary(study: Study) -> DataSummary:
         observations=float(study.counts.sum()),
         dropped=len(study.frame) - len(study.counts),
         missing={str(name): int(rows) for name, rows in study.frame.isna().sum().items() if rows},
-        notes=notes,
+        notes=study.doubts(),
     )
 
 

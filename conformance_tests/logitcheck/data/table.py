@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..errors import CannotCheck
 from .cells import MISSING, number, typed
-from .names import among, quoted
+from .names import among, quoted, tidied
 from .sheet import Sheet, decimal_marks
 
 Source = pd.DataFrame | str | os.PathLike[str]
@@ -28,10 +28,10 @@ def quietly(doing: str, done: int, total: int) -> None:
 class FrameTable:
     def __init__(self, frame: pd.DataFrame, name: str) -> None:
         self._frame, self.name = frame, name
-        self.header = [str(column).strip() for column in frame.columns]
+        self.header = [tidied(str(column)) for column in frame.columns]
 
     def read(
-        self, names: Sequence[str], labels: Collection[str], progress: Progress = quietly
+        self, names: list[str], labels: Collection[str], progress: Progress = quietly
     ) -> pd.DataFrame:
         """These columns, typed, and indexed by row number. Those in `labels` are never numbers."""
         cells = self._frame.iloc[:, _positions(self, names)].set_axis(names, axis=1)
@@ -60,7 +60,7 @@ class FileTable:
             self.header = ["", *self.header] if has_row_names else [*self.header, ""]
 
     def read(
-        self, names: Sequence[str], labels: Collection[str], progress: Progress = quietly
+        self, names: list[str], labels: Collection[str], progress: Progress = quietly
     ) -> pd.DataFrame:
         """As `FrameTable.read`. Rows are numbered as a spreadsheet shows them."""
         positions = dict(zip(_positions(self, names), names, strict=True))

@@ -148,12 +148,12 @@ class Variable:
             labels = self._labels(values).cat
             positions = [self.levels.index(self.level(name)) for name in labels.categories]
             converted = np.array([*positions, -1], np.int16)[labels.codes]
-            undefined = converted < 0
+            undefined: Any = converted < 0
         else:
             converted = np.asarray(values, float).reshape(len(rows), -1)
             undefined = ~np.isfinite(converted).all(axis=1)
         if undefined.any():
             raise CannotCheck(
-                f"{self.name} has no finite value in {unit} {rows[undefined.argmax()]}"
+                f"{self.name} has no finite value in {unit} {rows[int(undefined.argmax())]}"
             )
         return np.asarray(converted)

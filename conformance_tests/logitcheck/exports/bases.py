@@ -68,11 +68,10 @@ def bases(variable: Variable, keys: Sequence[Key], near: Order = ()) -> list[Bas
 
 
 def _none(variable: Variable, keys: Sequence[Key]) -> list[Basis]:
+    levels = f", where its levels are {listed(variable.levels)}" if variable.levels else ""
     raise CannotCheck(
-        f"the export's columns for {variable.name} ({listed(list(map(_name, keys)))}) fit no coding "
-        f"of it in the data"
-        + f", where its levels are {listed(variable.levels)}"
-        * bool(variable.levels)
+        f"the export's columns for {variable.name} ({listed(list(map(_name, keys)))}) fit no "
+        f"coding of it in the data{levels}"
     )
 
 
@@ -81,11 +80,11 @@ def _name(key: Key) -> str:
 
 
 def _fingerprint(parts: dict[Key, Part], keys: Sequence[Key]) -> bytes:
-    return (np.round([parts[key].picks for key in keys], 12) + 0.0).tobytes()
+    return bytes(np.round([parts[key].picks for key in keys], 12) + 0.0)
 
 
 def _treatment(variable: Variable, indicators: dict[Key, Part]) -> str:
-    covered = np.sum([part.picks for part in indicators.values()], axis=0)
+    covered = np.array([part.picks for part in indicators.values()]).sum(axis=0)
     left_out = [level for level, times in zip(variable.levels, covered, strict=True) if not times]
     return f"reference level {listed(left_out)}" if left_out else "a column for every level"
 

@@ -12,7 +12,7 @@ from .search import Reading, Search
 
 
 class Claim:
-    """Everything is stacked logit by logit, in the order of the categories, in the export's columns.
+    """Everything is stacked logit by logit, in the categories' order and the export's columns.
 
     An export with more columns than it needs is brought to the model's own.
     """

@@ -156,12 +156,12 @@ def _with_terms(export: Export, known: Labels) -> Export:
     found = [known.terms.find(label.term) for label in export.labels]
     terms = [term for term in found if term is not None]
     if len(terms) < len(found):
-        label = export.labels[found.index(None)].term
-        error = known.unknown_term(label, export.name)
+        unknown = export.labels[found.index(None)].term
+        error = known.unknown_term(unknown, export.name)
         unused = set(known.study.header) - set(known.study.frame.columns) - {""}
         width = max(map(len, known.study.columns.values()))
-        starts = any(re.match(rf"(\w+\()*{re.escape(name)}", label) for name in unused)
-        is_extra = len(set(terms)) >= width and (starts or "(" in label)
+        starts = any(re.match(rf"(\w+\()*{re.escape(name)}", unknown) for name in unused)
+        is_extra = len(set(terms)) >= width and (starts or "(" in unknown)
         raise AnotherModel(str(error)) if is_extra else error
     seen = set()
     for label, term in zip(export.labels, terms, strict=True):

@@ -7,7 +7,7 @@ import numpy as np
 
 from logitcheck_reference.structure import Array
 
-from ..data.names import quoted
+from ..data.names import listed
 from ..errors import CannotCheck
 from . import Exported
 from .claim import Claim
@@ -52,22 +52,19 @@ class Covariance:
 
     def placements(self, claim: Claim) -> list[Placed]:
         """Each that the labels allow. With none, each that the coefficients' layout allows."""
-        size = len(claim.export.values)
-        if len(self.values) not in (size, np.count_nonzero(claim.map.any(axis=0))):
+        size, slots = len(self.values), list(range(len(claim.export.values)))
+        if size < len(slots):
+            # A baseline's zeros need no rows.
+            slots = np.flatnonzero(claim.map.any(axis=0)).tolist()
+        if size != len(slots):
             raise CannotCheck(
-                f"{self.name} is {len(self.values)} × {len(self.values)}, but there are {size} coefficients"
+                f"{self.name} is {size} × {size}, but there are {len(slots)} coefficients"
             )
-        slots = list(
-            range(size) if len(self.values) == size else np.flatnonzero(claim.map.any(axis=0))
-        )
         orders = self._by_labels(claim, slots) if self.labels else _stackings(claim, slots)
-        placed = [self.placed(claim, order, how) for order, how in orders]
-        if not placed:
-            raise CannotCheck(
-                f"the labels of {self.name}, such as {quoted(':'.join((self.labels or [()])[-1]))}, "
-                f"are not those of {claim.export.name}"
-            )
-        return placed
+        if placed := [self.placed(claim, order, how) for order, how in orders]:
+            return placed
+        labels = listed([":".join(label) for label in self.labels or ()])
+        raise CannotCheck(f"{self.name} has other labels than {claim.export.name}: {labels}")
 
     def placed(self, claim: Claim, order: Sequence[int], how: str = "") -> Placed:
         """`order` has the exported coefficient of each row."""
@@ -79,7 +76,7 @@ class Covariance:
         if not any(any(each) and not is_numbering(each) for each in columns):
             return None
         labels = self._known.split(columns).labels
-        terms = [term for term in dict.fromkeys(label.term for label in labels)]
+        terms = list(dict.fromkeys(label.term for label in labels))
         slopes = [term for term in terms if self._known.terms.find(term) != Term()]
         placeholders = (
             slopes and is_numbering(slopes) and self._known.count_terms(slopes) < len(slopes)

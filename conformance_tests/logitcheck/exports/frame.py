@@ -150,7 +150,7 @@ class Frame:
         )
         if not (is_free or self.is_shared) and self.study.baseline in self.named:
             raise CannotCheck(
-                f"{export.name} has a logit for {self.study.baseline}: name its baseline with --baseline"
+                f"{export.name} has a logit for {self.study.baseline}: name its --baseline"
             )
         return is_free
 

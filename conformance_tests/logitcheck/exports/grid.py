@@ -16,7 +16,7 @@ import pandas as pd
 from logitcheck_reference.structure import Array
 
 from ..data.cells import number
-from ..data.names import among, quoted
+from ..data.names import among, quoted, tidied
 from ..data.sheet import Sheet
 from ..errors import CannotCheck
 from . import Exported
@@ -121,7 +121,7 @@ def _rows(source: Any, name: str) -> list[list[str]]:
         text = source.to_csv()
     else:
         raise CannotCheck(f"{name} must be a path, a data frame, a series, a vector or a matrix")
-    return [[cell.strip() for cell in row] for row in csv.reader(io.StringIO(text))]
+    return [list(map(tidied, row)) for row in csv.reader(io.StringIO(text))]
 
 
 def _trimmed(rows: list[list[str]]) -> list[list[str]]:

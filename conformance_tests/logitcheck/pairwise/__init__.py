@@ -1,6 +1,7 @@
 """The odds of every pair of categories, with their intervals, from one fit."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import msgspec
 import pandas as pd
@@ -25,7 +26,7 @@ def pairs(
     codings: Mapping[str, str] | None = None,
     references: Mapping[str, object] | None = None,
     orders: Mapping[str, Sequence[object]] | None = None,
-    logits: Mapping[object, str] | None = None,
+    logits: Mapping[Any, str] | None = None,
     coefficients: Exported | None = None,
     covariance: Exported | None = None,
     decimal: str | None = None,

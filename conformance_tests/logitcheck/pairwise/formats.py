@@ -69,7 +69,7 @@ def as_table(odds: Odds) -> str:
 def as_csv(odds: Odds) -> str:
     frame, text = odds.frame(), io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    for row in [frame.columns, *frame.itertuples(index=False)]:
+    for row in [tuple(frame.columns), *frame.itertuples(index=False, name=None)]:
         writer.writerow([one_line(cell) if isinstance(cell, str) else cell for cell in row])
     return text.getvalue()
 

@@ -58,9 +58,9 @@ def read_points(study: Study, given: Points | None, option: str) -> pd.DataFrame
         if study.frame[name].dtype == "category":
             points[name] = _as_levels(cells, study.frame[name].cat.categories)
         elif cells.dtype == "category":
-            row = next(row for row, cell in cells.items() if number(cell) is None)
+            row, cell = next(each for each in cells.items() if number(each[1]) is None)
             raise CannotCheck(
-                f"{name} is numeric, but {table.name} has {quoted(cells[row])} in row {row}"
+                f"{name} is numeric, but {table.name} has {quoted(cell)} in row {row}"
             )
     return points.set_axis(range(1, len(points) + 1))
 
@@ -106,7 +106,8 @@ def _as_levels(cells: "pd.Series[Any]", levels: "pd.Index[Any]") -> "pd.Categori
     for name in cells.cat.categories:
         if (level := known.find(name)) is None:
             raise CannotCheck(
-                f"{cells.name} has no level {quoted(name)} in the data: {choices(name, list(levels))}"
+                f"{cells.name} has no level {quoted(name)} in the data: "
+                f"{choices(name, list(levels))}"
             )
         spelled[name] = level
     return pd.Categorical(cells.astype(object).map(spelled), levels)
@@ -147,7 +148,7 @@ def completed(study: Study, at: pd.DataFrame, versus: pd.DataFrame | None) -> li
 
 def extrapolations(study: Study, points: pd.DataFrame) -> list[str]:
     notes = []
-    for name in points.select_dtypes("number"):
+    for name in points.select_dtypes("number").columns:
         low, high = study.frame.loc[study.kept, name].agg(["min", "max"])
         if len(outside := points[name][~points[name].between(low, high)]):
             notes.append(f"{name} = {outside.iloc[0]:g} is outside the data ({low:g} to {high:g}).")

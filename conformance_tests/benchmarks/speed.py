@@ -15,13 +15,13 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from benchmarks import exact_algebra, fits, floats, routes, whole_run
+from benchmarks import data_files, exact_algebra, fits, floats, routes, whole_run
 
 if __name__ == "__main__":
     word = "".join(sys.argv[1:])
     print(f"{'':52}{'baseline':>11}{'ours':>11}{'ratio':>8}{'target':>8}")
     missed = False
-    for module in (whole_run, routes, exact_algebra, floats, fits):
+    for module in (whole_run, routes, exact_algebra, floats, fits, data_files):
         for name, measure in module.BENCHMARKS.items():
             if word.lower() in name.lower():
                 result = measure()

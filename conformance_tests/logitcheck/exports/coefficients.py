@@ -66,7 +66,9 @@ def read_coefficients(source: Exported, known: Labels) -> list[Export]:
     )
     rows = grid.row_labels()
     if is_matrix:
-        exports = list(_matrix(grid, known, rows[-1] if rows else None, heading))
+        exports = list(
+            _matrix(grid, known, max(rows[::-1], key=known.count_known, default=None), heading)
+        )
     else:
         exports = list(_list(grid, known, roles.get("estimate", grid.left), roles.get("error")))
     if not exports:
@@ -159,9 +161,10 @@ def _with_terms(export: Export, known: Labels) -> Export:
         unknown = export.labels[found.index(None)].term
         error = known.unknown_term(unknown, export.name)
         unused = set(known.study.header) - set(known.study.frame.columns) - {""}
-        width = max(map(len, known.study.columns.values()))
-        starts = any(re.match(rf"(\w+\()*{re.escape(name)}", unknown) for name in unused)
-        is_extra = len(set(terms)) >= width and (starts or "(" in unknown)
+        patterns = [rf"(\w+\()*{re.escape(name)}" for name in unused]
+        patterns += [rf"(\w+\()+{re.escape(name)}\b" for name in known.study.predictors]
+        is_whole = len(terms) >= sum(map(len, known.study.columns.values()))
+        is_extra = is_whole and any(re.match(pattern, unknown) for pattern in patterns)
         raise AnotherModel(str(error)) if is_extra else error
     seen = set()
     for label, term in zip(export.labels, terms, strict=True):

@@ -33,10 +33,10 @@ class Grid:
         self.cells = _trimmed(_rows(source, self.name))
         if not self.cells:
             raise CannotCheck(f"{self.name} holds no numbers")
-        marks = Counter(re.findall(r"\d([.,])\d", " ".join(map(" ".join, self.cells[-50:]))))
-        self._decimal = "," if marks[","] > marks["."] else "."
         self._categories = among(categories)
         self.width = len(self.cells[0])
+        order = sorted(range(self.width), key=lambda at: not self._is_remarks_or_labels(at))
+        self.cells = [[row[at] for at in order] for row in self.cells]
         self.top, self.left = self._corner()
 
     def column(self, at: int) -> list[str]:
@@ -47,7 +47,7 @@ class Grid:
 
     def is_measure(self, cell: str) -> bool:
         """Whether a cell is a number that could not be a label."""
-        value = number(cell, self._decimal)
+        value = _number(cell)
         labelling = value is None or np.isnan(value) or _WHOLE.fullmatch(cell)
         return not labelling and self._categories.find(cell.replace(",", ".")) is None
 
@@ -61,15 +61,22 @@ class Grid:
     def numbers(self, columns: Sequence[int], may_lack: bool = False) -> tuple[Array, Array]:
         """These columns' values, and how far rounding may have moved each."""
         texts = [self.column(at) for at in columns]
-        values = np.array([[number(cell, self._decimal) for cell in each] for each in texts], float)
+        values = np.array([[_number(cell) for cell in each] for each in texts], float)
         for j, i in np.argwhere(~np.isfinite(values)):
-            if not (may_lack and np.isnan(number(texts[j][i], self._decimal) or 0)):
+            if not (may_lack and np.isnan(_number(texts[j][i]) or 0)):
                 place = [*self.cells[self.top + i][: self.left], *self.heading(columns[j])]
                 raise CannotCheck(
                     f"{self.name} has {quoted(texts[j][i])} where a number should be, in row "
                     f"{i + 1} of its values ({', '.join(filter(None, place))})"
                 )
         return values.T, _slack(values, texts).T
+
+    def _is_remarks_or_labels(self, at: int) -> bool:
+        """Such a column is moved to the left of the values, wherever it stands."""
+        if any(self.is_measure(row[at]) for row in self.cells):
+            return False
+        beside_values = (row[at] for row in self.cells if any(map(self.is_measure, row)))
+        return at == 0 or not self.cells[0][at] or any(_number(c) is None for c in beside_values)
 
     def _corner(self) -> tuple[int, int]:
         measures = [
@@ -80,7 +87,7 @@ class Grid:
         while top < len(self.cells) - 1 and self._is_heading(top, left):
             top += 1
         # A baseline's column of zeros would pass for labels.
-        while left and all(number(row[left - 1], self._decimal) == 0 for row in self.cells[top:]):
+        while left and all(_number(row[left - 1]) == 0 for row in self.cells[top:]):
             if (left == 1 and self.width == 2) or (top and not self.cells[top - 1][left - 1]):
                 break
             left -= 1
@@ -90,7 +97,7 @@ class Grid:
         row = self.cells[at]
         if any(map(self.is_measure, row[left:])):
             return False
-        values = [number(cell, self._decimal) for cell in row[left:] if cell]
+        values = [_number(cell) for cell in row[left:] if cell]
         if all(value is None for value in values) or (left and not row[left - 1]):
             return at == 0 or len(values) > 1 or not (left and row[left - 1])
         return at == 0 and (any(value != 0 for value in values) or len(row[left:]) == 1)
@@ -112,6 +119,11 @@ def filled_down(labels: Sequence[str]) -> list[str]:
     return filled
 
 
+def _number(cell: str) -> float | None:
+    """No software marks thousands in a coefficient, so a comma is a decimal mark."""
+    return number(cell.replace(",", "."))
+
+
 def _rows(source: Any, name: str) -> list[list[str]]:
     if isinstance(source, str | os.PathLike):
         return list(Sheet(Path(source), MAX_EXPORT_BYTES).rows())
@@ -131,7 +143,7 @@ def _trimmed(rows: list[list[str]]) -> list[list[str]]:
         rows = [
             row
             for row in rows
-            if any(row[1:]) or (number(row[0]) is not None and row is not rows[0])
+            if any(row[1:]) or (_number(row[0]) is not None and row is not rows[0])
         ]
     if not rows:
         return []

@@ -32,6 +32,10 @@ class Labels:
     def count_terms(self, labels: Sequence[str]) -> int:
         return sum(self.terms.find(label) is not None for label in labels)
 
+    def count_known(self, labels: Sequence[str]) -> int:
+        """How many different terms or logits these name."""
+        return self.count_terms(list(set(labels))) + sum(map(self.logits.knows, set(labels)))
+
     def split(self, columns: Sequence[Sequence[str]]) -> Split:
         """The way to read these columns of labels that makes sense of the most rows."""
 

@@ -30,9 +30,8 @@ def audit(
         from ..auditing.text import show
         from ..reports.terminal import Terminal
         from ..reports.text import console
-        from .progress import showing_progress
 
-    with showing_progress() as progress:
+    with shared.showing_work(data) as progress:
         report = auditing.audit(
             data,
             formula,

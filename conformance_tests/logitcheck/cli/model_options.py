@@ -2,7 +2,9 @@
 
 import csv
 import gc
-from collections.abc import Iterable, Iterator
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +13,7 @@ import typer
 
 from ..errors import CannotCheck
 
+_LARGE_BYTES = 32 * 2**20
 Data = Annotated[Path, typer.Argument(metavar="DATA", help="A CSV or other delimited file.")]
 Formula = Annotated[
     str, typer.Option(metavar="TEXT", help="Such as 'y ~ x * f', or 'cbind(a, b, c) ~ x'.")
@@ -41,6 +44,24 @@ def loading() -> Iterator[None]:
     yield
     gc.freeze()
     gc.enable()
+
+
+@contextmanager
+def showing_work(data: Path) -> Iterator[Callable[[str, int, int], None]]:
+    """The usual progress. For a large file, a log also gets a line as each stage begins."""
+    from .progress import showing_progress
+
+    is_large = os.path.isfile(data) and os.path.getsize(data) > _LARGE_BYTES
+    begun = set()
+
+    def told(doing: str, done: int, total: int) -> None:
+        if is_large and doing not in begun and not sys.stderr.isatty():
+            begun.add(doing)
+            print(f"{done / total:4.0%} {doing}", file=sys.stderr)
+        progress(doing, done, total)
+
+    with showing_progress() as progress:
+        yield told
 
 
 def settings(given: Iterable[str] | None, option: str, sign: str = "=") -> dict[str, str]:

@@ -73,7 +73,6 @@ def pairs(
         from ..data.summary import warnings
         from ..pairwise.odds import Question, answer
         from ..reports.text import safe
-        from .progress import showing_progress
 
     if at and points:
         raise CannotCheck("give --at or --points, but not both")
@@ -96,7 +95,7 @@ def pairs(
     asked = Question(
         points or at or None, versus, level, [(a, b) for a, b in only], coefficients, covariance
     )
-    with showing_progress() as progress:
+    with shared.showing_work(data) as progress:
         odds = answer(Study(data, said, progress), asked)
     text = _written(odds, format)
     if output or format is Format.csv:

@@ -91,8 +91,6 @@ class Vocabulary:
         if len(text) > MAX_FORMULA:
             raise CannotCheck(f"the formula is longer than the limit of {MAX_FORMULA} characters")
         code = _TOKEN.sub(lambda token: self._replace(token, taken), text).strip()
-        if len(_outside_brackets(code, "|")) > 1 or "%in%" in code or "~" in code:
-            raise CannotCheck(f"cannot read {quoted(text)}: the operators are + - * : / and ^")
         try:
             is_vast = _most_terms(code) > _MOST_WRITTEN
             parsed = [] if is_vast else patsy.ModelDesc.from_formula(code).rhs_termlist
@@ -103,6 +101,8 @@ class Vocabulary:
             raise CannotCheck(f"the formula has more terms than the limit of {MAX_TERMS}")
         terms = sorted((tuple(each.code for each in term.factors) for term in parsed), key=len)
         for variable in (variable for term in terms for variable in term):
+            if len(_outside_brackets(variable, "|")) > 1 or "%in%" in variable.replace(" ", ""):
+                raise CannotCheck(f"cannot read {quoted(text)}: the operators are + - * : / and ^")
             if not self.columns(variable):
                 raise CannotCheck(f"{self.written(variable)} in the formula uses no column")
         return terms

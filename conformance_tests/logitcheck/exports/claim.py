@@ -71,6 +71,12 @@ class Claim:
         said = tuple(basis.description for basis in coded)
         return self.reading.baseline, self.reading.categories, said, tuple(self.export.labels)
 
+    @property
+    def is_labelled(self) -> bool:
+        """Whether the labels alone decide the reading."""
+        by_numbers = any(basis.order for basis in self.reading.bases)
+        return not (self.frame.is_free or self.export.guessed or by_numbers)
+
     def estimates(self, covariance: Array | None = None) -> numeric.Estimates:
         return numeric.Estimates.trusting(self.model, self.values, covariance)
 

@@ -22,6 +22,7 @@ class Placed(NamedTuple):
     values: Array
     slack: Array
     how: str
+    is_labelled: bool
 
 
 class Covariance:
@@ -61,16 +62,16 @@ class Covariance:
                 f"{self.name} is {size} × {size}, but there are {len(slots)} coefficients"
             )
         orders = self._by_labels(claim, slots) if self.labels else _stackings(claim, slots)
-        if placed := [self.placed(claim, order, how) for order, how in orders]:
+        if placed := [self._placed(claim, order, how) for order, how in orders]:
             return placed
         labels = listed([":".join(label) for label in self.labels or ()])
         raise CannotCheck(f"{self.name} has other labels than {claim.export.name}: {labels}")
 
-    def placed(self, claim: Claim, order: Sequence[int], how: str = "") -> Placed:
+    def _placed(self, claim: Claim, order: Sequence[int], how: str) -> Placed:
         """`order` has the exported coefficient of each row."""
         forward = claim.map[:, order]
         slack = np.abs(forward) @ self.slack @ np.abs(forward).T
-        return Placed(forward @ self.values @ forward.T, slack, how)
+        return Placed(forward @ self.values @ forward.T, slack, how, bool(self.labels))
 
     def _labels(self, columns: Sequence[Sequence[str]]) -> list[Label] | None:
         if not any(any(each) and not is_numbering(each) for each in columns):

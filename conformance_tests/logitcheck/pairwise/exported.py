@@ -10,12 +10,17 @@ from ..exports import Exported
 from ..exports.frame import Design
 
 _DELIBERATE = ("hidden-penalty", "covariance-estimator", "weights-ignored", "weights-rescaled")
+_UNEXPLAINED = (None, "not-converged")
 
 
 def exported(
     study: Study, coefficients: Exported, covariance: Exported
 ) -> tuple[numeric.Estimates, dict[str, Design], list[str]]:
-    """The estimates, their columns, and notes. A penalty or a robust covariance may be meant."""
+    """The estimates, their columns, and notes.
+
+    A penalty or a robust covariance may be meant. So may numbers that are simply different, if
+    their labels leave no doubt about what they are.
+    """
     examination = Examination(study, coefficients, covariance)
     claim, placed, report = examination.claim, examination.placed, examination.report(False)
     assert placed is not None
@@ -23,13 +28,14 @@ def exported(
     notes = [f"From the export, read as: {'; '.join(report.reading.statements)}."]
     if report.other_readings:
         raise CannotCheck("the export can be read in two ways: `logitcheck audit` shows them")
-    meant = report.results[0].diagnosis in _DELIBERATE
+    labelled = {"coefficients": claim.is_labelled, "covariance": placed.is_labelled}
     for result in report.results:
-        if result.verdict in ("pass", "warn") or result.part == "standard errors":
+        if result.verdict in ("pass", "warn") or result.part not in labelled:
             continue
         fault = f" ({result.diagnosis})" if result.diagnosis else ""
         said = f"the exported {result.part} did not pass the audit{fault}. {result.explanation}"
-        if not (result.diagnosis in _DELIBERATE or (meant and not result.diagnosis)):
+        is_plain = result.verdict == "fail" and labelled[result.part]
+        if result.diagnosis not in _DELIBERATE + _UNEXPLAINED * is_plain:
             raise CannotCheck(f"{said.strip()} `logitcheck audit` shows more")
         notes.append(f"Warning: {said.strip()}")
     if any(each.unjudged or each.rounding > STANDARD_ERRORS for each in report.results):

@@ -19,6 +19,7 @@ from logitcheck import CannotCheck, pairs
 
 TABLE = pd.DataFrame({"x": [0, 1], "A": [2, 7], "B": [3, 4], "C": [5, 1]})
 WEIGHTED = TABLE.melt("x", var_name="y", value_name="n")
+PAIRS = [*combinations(range(7), 2), *((a, b) for a in range(7) for b in range(a))]
 AT = {"age": 45, "selfLR": 4, "income": 16, "group": "mid"}
 
 
@@ -36,7 +37,7 @@ def by_statsmodels(data, terms, at, versus=None, level=0.95):
         for each in filter(None, [at, versus])
     )
     logits = np.eye(7)[:, 1:]
-    rows = [np.kron(a - b, here - sum(there)) for a, b in combinations(logits, 2)]
+    rows = [np.kron(logits[a] - logits[b], here - sum(there)) for a, b in PAIRS]
     test = fit.t_test(np.array(rows))
     return np.column_stack([test.effect, test.sd, test.conf_int(1 - level)])
 
@@ -68,7 +69,7 @@ def test_formulas(anes, ours, theirs):
     found = pairs(anes, f"PID ~ {ours}", at, level=0.9)
     np.testing.assert_allclose(numbers(found), expected, rtol=0, atol=1e-9)
     np.testing.assert_allclose(found.exp_lower, np.exp(expected[:, 2]), rtol=1e-9)
-    assert list(zip(found.a, found.b, strict=True)) == list(combinations("0123456", 2))
+    assert list(zip(found.a, found.b, strict=True)) == [(str(a), str(b)) for a, b in PAIRS]
 
 
 @pytest.mark.parametrize(
@@ -81,8 +82,8 @@ def test_formulas(anes, ours, theirs):
     ],
 )
 def test_counts_weights_and_rows_are_one_table(data, formula, weights):
-    last = pairs(data, formula, "x=1", "x=0", weights=weights).iloc[-1]
-    assert (last.estimate, last.se) == pytest.approx((log(20 / 3), sqrt(107 / 60)), abs=1e-12)
+    b_c = pairs(data, formula, "x=1", "x=0", weights=weights).iloc[2]
+    assert (b_c.estimate, b_c.se) == pytest.approx((log(20 / 3), sqrt(107 / 60)), abs=1e-12)
 
 
 @pytest.mark.parametrize(
@@ -210,7 +211,10 @@ def test_every_format_keeps_labels_as_text(cli, tmp_path):
     plot = ElementTree.parse(tmp_path / "plot.svg")
     assert "<script>& against =1+1" in [each.text for each in plot.findall(".//{*}text")]
     marks = [float(each.get("cx")) for each in plot.findall(".//{*}circle")]
-    assert np.corrcoef(marks, [float(row["estimate"]) for row in rows])[0, 1] > 0.99999
+    assert (
+        np.corrcoef(marks, [float(rows[at]["estimate"]) for at in (0, 1, 2, 6, 7, 8)])[0, 1]
+        > 0.99999
+    )
     assert "<script" not in cli(*asked, "--format", "html").stdout
 
     done = cli(*asked, "--level", "2", "--output", "plot.svg")

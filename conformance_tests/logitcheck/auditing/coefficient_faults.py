@@ -61,11 +61,13 @@ def unrecognised(slope: Slope, covariance: Placed | None) -> Finding:
     return Finding("not-converged", said)
 
 
-def _match(frames: list[Frame], truth: numeric.Estimates, free: bool = False) -> Claim | None:
+def _match(
+    frames: list[Frame], truth: numeric.Estimates, free: bool = False, near: float = _NEAR
+) -> Claim | None:
     with suppress(CannotCheck):
         for claim in claims(frames, truth, free):
             comparison = of_coefficients(claim)
-            if comparison.worst <= _NEAR and comparison.blurred.mean() <= 0.5:
+            if comparison.worst <= near and comparison.blurred.mean() <= 0.5:
                 return claim
     return None
 
@@ -144,16 +146,18 @@ def _other_counts(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Fi
         tried.append(other)
         with suppress(ModelError):
             fit = numeric.fit(truth.model, study.blocks(study.columns), other)
-            if found := _match([claim.frame], fit):
+            if found := _match(
+                [claim.frame], fit, near=max(_NEAR, of_coefficients(claim).worst / 10)
+            ):
                 shown = Claim(found.frame, found.reading, truth)
                 yield Finding(fault, f"These are the coefficients of a fit with {how}.", shown)
 
 
 def _penalized(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Finding]:
-    for closeness in (0.03, 0.2) if len(nearest[0].values) > 5 else (0.03,):
-        for claim in nearest[:_READINGS_TRIED]:
-            if penalty := Slope(claim).penalty(closeness):
-                yield Finding("hidden-penalty", f"These coefficients come from {penalty}.", claim)
+    slopes = [Slope(claim) for claim in nearest[:_READINGS_TRIED]]
+    for slope, closeness in [*((each, _NEAR) for each in slopes), (slopes[0], slopes[0].loosest)]:
+        if penalty := slope.penalty(closeness):
+            yield Finding("hidden-penalty", f"These coefficients come from {penalty}.", slope.claim)
 
 
 def _separate(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from logitcheck_reference.structure import Array, likelihood
 from ..exports.claim import Claim
 from .comparison import of_coefficients
 
-_CHUNK = 20_000
+_CHUNK, _STRONGEST, _FEW = 20_000, 100, 5
 _MOST_SHORT, _RELATIVE_GAIN, _MEAN_SCORE = 0.1, 1e-7, 1e-4
 _STALLED_SHORT, _STALLED_GAIN = 0.03, 1e-5
 """nnet also stops on a slow step, which about one fit in fifty takes before the end."""
@@ -77,16 +77,35 @@ class Slope:
             or np.abs(information @ step).max() <= _MEAN_SCORE * self.counts.sum()
         )
 
+    @property
+    def loosest(self) -> float:
+        """The closeness at which a penalty still shows through an optimizer's own error.
+
+        With few coefficients, or far from the maximum, other errors come as close by chance.
+        """
+        if len(self.score) <= _FEW:
+            return 0.1
+        return 0.5 if of_coefficients(self.claim).worst <= 2 * _MOST_SHORT else 0.2
+
     def penalty(self, closeness: float) -> str | None:
         """The penalty whose pull balances the score, to this share of the distance."""
-        claim = self.claim
+        claim, information = self.claim, self.information()
+        room = claim.slack + closeness * of_coefficients(claim).worst * claim.errors
+        rounding = np.sqrt(information.diagonal() @ claim.slack**2)
         for name, score, pull in self._pulls():
             step, shift = self.covariance @ score, self.covariance @ pull
-            room = claim.slack + closeness * of_coefficients(claim).worst * claim.errors
-            if np.count_nonzero(pull) > 1 and (shift / room).any():
-                strength = (step / room) @ (shift / room) / ((shift / room) @ (shift / room))
-                if strength > 0 and (np.abs(step - strength * shift) <= room).all():
-                    return name.format(strength)
+            if np.count_nonzero(pull) < 2 or not shift.any():
+                continue
+            strength = (step / room) @ (shift / room) / ((shift / room) @ (shift / room))
+            rest = step - strength * shift
+            # Both as coefficients and in likelihood: one weak direction can dominate the first.
+            lengths = np.sqrt(np.abs([each @ information @ each for each in (rest, step)]))
+            is_near = (np.abs(rest) <= room).all() and lengths[0] <= closeness * lengths[
+                1
+            ] + rounding
+            # A first step up the gradient is the limit of an ever stronger ridge.
+            if is_near and 0 < strength < _STRONGEST * self.counts.sum():
+                return name.format(strength)
         return None
 
     def _pulls(self) -> Iterator[tuple[str, Array, Array]]:

@@ -44,7 +44,9 @@ def judge_coefficients(
         return claim, _result("coefficients", of_coefficients(claim), claim)
     slope = Slope(claim)
     verdict: Verdict = "fail"
-    if slope.stopped_as_usual() and not (coefficient_faults.is_local(claim) or slope.penalty(0.03)):
+    if slope.stopped_as_usual() and not (
+        coefficient_faults.is_local(claim) or slope.penalty(slope.loosest)
+    ):
         said = "An optimizer may stop here at its default tolerance. Tighten it for more digits."
         finding, verdict = Finding("not-converged", said), "warn"
     elif found := coefficient_faults.recognise(nearest, truth):

@@ -26,8 +26,8 @@ def as_html(odds: Odds) -> str:
 
 
 def _render(template: str, odds: Odds) -> str:
-    if len(odds.pairs) > MAX_ROWS:
-        raise CannotCheck(f"{len(odds.pairs)} pairs are past the limit of {MAX_ROWS} for a plot")
+    if (rows := len(odds.one_way())) > MAX_ROWS:
+        raise CannotCheck(f"{rows} pairs are past the limit of {MAX_ROWS} for a plot")
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -39,12 +39,13 @@ def _render(template: str, odds: Odds) -> str:
 
 
 def _drawing(odds: Odds) -> dict[str, Any]:
-    pairs = odds.pairs.to_dict("records")
+    shown = odds.one_way()
+    pairs = shown.to_dict("records")
     names = [f"{_short(each['a'])} against {_short(each['b'])}" for each in pairs]
     left = round(2 * _MARGIN + _LETTER * max(map(cell_len, names)))
     width = left + _AXIS + _FIGURES
     letters = int((width - 2 * _MARGIN) / _LETTER)
-    low, high = min(0, odds.pairs["lower"].min()), max(0, odds.pairs["upper"].max())
+    low, high = min(0, shown["lower"].min()), max(0, shown["upper"].max())
     padding = (high - low) * 0.04 or 0.5
     low, high = low - padding, high + padding
 

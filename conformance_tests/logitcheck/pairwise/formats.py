@@ -47,10 +47,10 @@ def preamble(odds: Odds) -> list[str]:
 
 
 def as_table(odds: Odds) -> str:
-    quantity = odds.quantity
+    quantity, pairs = odds.quantity, odds.one_way()
     header = ["a", "b", f"log {quantity}", "SE", "lower", "upper", quantity, "lower", "upper"]
-    columns = [list(map(one_line, odds.pairs[name])) for name in "ab"]
-    columns += [[f"{value + 0:#.5g}" for value in odds.pairs[name]] for name in FIELDS]
+    columns = [list(map(one_line, pairs[name])) for name in "ab"]
+    columns += [[f"{value + 0:#.5g}" for value in pairs[name]] for name in FIELDS]
     widths = [max(map(cell_len, {name, *each})) for name, each in zip(header, columns, strict=True)]
 
     def line(cells: list[str]) -> str:
@@ -59,7 +59,7 @@ def as_table(odds: Odds) -> str:
         return "  ".join(cell + gap if at < 2 else gap + cell for at, (cell, gap) in sides)
 
     lines, titles = preamble(odds), headings(odds)
-    for point, *cells in zip(odds.pairs["point"], *columns, strict=True):
+    for point, *cells in zip(pairs["point"], *columns, strict=True):
         if point in titles:
             lines += ["", titles.pop(point), line(header)]
         lines.append(line(cells))

@@ -28,7 +28,7 @@ class Question:
     versus: Points | None = None
     level: float = 0.95
     only: Sequence[tuple[object, object]] = ()
-    """The pairs that are wanted, each either way round. By default, all."""
+    """The pairs that are wanted, each either way round. By default, all, both ways round."""
     coefficients: Exported | None = None
     covariance: Exported | None = None
 
@@ -48,6 +48,12 @@ class Odds:
     def quantity(self) -> str:
         return "odds" if self.versus is None else "odds ratio"
 
+    def one_way(self) -> pd.DataFrame:
+        """For a reader, who has no need of b against a after a against b."""
+        a, b = self.pairs["a"], self.pairs["b"]
+        unordered = pd.concat([self.pairs["point"], a.where(a < b, b), b.where(a < b, a)], axis=1)
+        return self.pairs[~unordered.duplicated()]
+
     def frame(self) -> pd.DataFrame:
         """The pairs, each beside its point."""
         sides = {"at_": self.at, "versus_": self.versus}
@@ -65,11 +71,11 @@ def answer(study: Study, asked: Question) -> Odds:
     wanted = [(study.category(a), study.category(b)) for a, b in asked.only]
     if any(a == b for a, b in wanted):
         raise CannotCheck("a pair needs two different categories")
-    wanted = wanted or list(combinations(study.categories, 2))
+    wanted = wanted or _every_pair(study.categories)
     versus = None if asked.versus is None else read_points(study, asked.versus, "--versus")
     points = completed(study, read_points(study, asked.at, "--at"), versus)
     size = len(points[0])
-    if size * len(study.categories) * (len(study.categories) - 1) / 2 > MAX_RESULTS:
+    if size * len(study.categories) * (len(study.categories) - 1) > MAX_RESULTS:
         raise CannotCheck(f"{size} points make more pairs than the limit of {MAX_RESULTS:,}")
     estimates, columns, notes = _estimates(study, asked)
     with refusing(), np.errstate(all="ignore"):
@@ -89,6 +95,11 @@ def answer(study: Study, asked: Question) -> Odds:
     notes += extrapolations(study, pd.concat(points))
     last = None if versus is None else points[1]
     return Odds(summary(study), estimates, asked.level, points[0], last, pairs, notes)
+
+
+def _every_pair(categories: Sequence[str]) -> list[tuple[str, str]]:
+    backward = [(a, b) for at, a in enumerate(categories) for b in categories[:at]]
+    return [*combinations(categories, 2), *backward]
 
 
 def _estimates(study: Study, asked: Question) -> tuple[numeric.Estimates, Columns, list[str]]:

@@ -147,6 +147,13 @@ def test_what_cannot_be_read_is_not_judged(anes, change, message):
         audit(anes[0], FORMULA, change(anes[1]))
 
 
+def test_a_covariance_is_read_by_both_of_its_labels(anes):
+    data, b, v, _ = anes
+    assert audit(data, FORMULA, b, v.iloc[::-1]).conforms
+    with pytest.raises(CannotCheck, match="no value in row 1, column 2"):
+        audit(data, FORMULA, b, v.mask(v == v.iloc[0, 1]))
+
+
 def test_the_command_line(anes, cli, tmp_path):
     data, b, v, _ = anes
     data.to_csv(tmp_path / "d.csv")

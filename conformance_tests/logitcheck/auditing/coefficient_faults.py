@@ -98,6 +98,8 @@ def _mislaid(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Finding
             "baseline-ignored" if moved else "categories-sorted",
             f"The logits labelled {', '.join(frame.logits)} are really {really}.",
         )
+    if claim.export.guessed:
+        return
     first, second = stackings(claim, range(len(values))).values()
     for source, target in ((first, second), (second, first)):
         order = np.array(source)[np.argsort(target)]
@@ -112,7 +114,7 @@ def _mislaid(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Finding
 def _other_levels(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Finding]:
     """Each factor in turn has its levels' names replaced by numbers, which may be any level."""
     frame = nearest[0].frame
-    for variable, keys in frame.keys.items():
+    for variable, keys in () if frame.export.guessed else frame.keys.items():
         if {key.style for key in keys} != {"level"} or len(keys) != len(variable.levels) - 1:
             continue
         numbered = {key: key._replace(style="number", key=str(k)) for k, key in enumerate(keys, 1)}
@@ -155,7 +157,7 @@ def _other_counts(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Fi
 
 def _penalized(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Finding]:
     slopes = [Slope(claim) for claim in nearest[:_READINGS_TRIED]]
-    for slope, closeness in [*((each, _NEAR) for each in slopes), (slopes[0], slopes[0].loosest)]:
+    for slope, closeness in [*((each, 0.05) for each in slopes), (slopes[0], slopes[0].loosest)]:
         if penalty := slope.penalty(closeness):
             yield Finding("hidden-penalty", f"These coefficients come from {penalty}.", slope.claim)
 

@@ -92,7 +92,7 @@ class Slope:
         claim, information = self.claim, self.information()
         room = claim.slack + closeness * of_coefficients(claim).worst * claim.errors
         rounding = np.sqrt(information.diagonal() @ claim.slack**2)
-        for name, score, pull in self._pulls():
+        for name, score, pull in self._pulls(rare=closeness < 0.1):
             step, shift = self.covariance @ score, self.covariance @ pull
             if np.count_nonzero(pull) < 2 or not shift.any():
                 continue
@@ -108,7 +108,8 @@ class Slope:
                 return name.format(strength)
         return None
 
-    def _pulls(self) -> Iterator[tuple[str, Array, Array]]:
+    def _pulls(self, rare: bool) -> Iterator[tuple[str, Array, Array]]:
+        """Each penalty, the score that it must balance, and its gradient."""
         claim, beta = self.claim, self.claim.values
         spreads = np.concatenate([block.std(axis=0) for block in claim.blocks])
         raw = claim.export.values * [bool(term) for term in claim.export.terms]
@@ -121,8 +122,11 @@ class Slope:
         for shape in shapes:
             yield ridge, self.score, shape * (spreads > 0)
             yield ridge, self.score, shape
-            yield ridge + " on standardized predictors", self.score, shape * spreads**2
         yield ridge, self.score, np.linalg.lstsq(claim.map.T, raw)[0]
+        if not rare:
+            return
+        for shape in shapes:
+            yield ridge + " on standardized predictors", self.score, shape * spreads**2
         for signs in (np.sign(beta), np.sign(beta) * (spreads > 0)):
             yield "a lasso penalty of strength {:.3g}", self.score * (beta != 0), signs
         yield "bias reduction (Firth's penalty)", self.score, -self._jeffreys()

@@ -76,9 +76,10 @@ def pairs(
 
     if at and points:
         raise CannotCheck("give --at or --points, but not both")
+    inputs = filter(None, [data, points, coefficients, covariance])
+    if output and output.resolve() in [each.resolve() for each in inputs]:
+        raise CannotCheck(f"--output would overwrite {output}, which is read")
     format = format or _format_of(output)
-    for text in [*(at or ()), *filter(None, [versus])]:
-        shared.settings([text], "a point such as")
     only = [shared.items(each) for each in pair or ()]
     if any(len(each) != 2 for each in only):
         raise CannotCheck("--pair needs two categories, as in --pair bus,car")
@@ -93,7 +94,12 @@ def pairs(
         shared.settings(logit, "--logit", "~"),
     )
     asked = Question(
-        points or at or None, versus, level, [(a, b) for a, b in only], coefficients, covariance
+        points or at or None,
+        None if versus is None else [versus],
+        level,
+        [(a, b) for a, b in only],
+        coefficients,
+        covariance,
     )
     with shared.showing_work(data) as progress:
         odds = answer(Study(data, said, progress), asked)

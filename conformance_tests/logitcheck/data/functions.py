@@ -32,7 +32,8 @@ def _declare(values: Any, **fields: Any) -> Declared:
 
 
 def factor(values: Any, levels: Any = None, ordered: bool = False) -> Declared:
-    return _declare(values, order=levels, scheme="polynomial" if ordered else None)
+    order = None if levels is None else list(levels)
+    return _declare(values, order=order, scheme="polynomial" if ordered else None)
 
 
 def relevel(values: Any, ref: object) -> Declared:
@@ -42,7 +43,7 @@ def relevel(values: Any, ref: object) -> Declared:
 def coded(values: Any, contrast: Any = Declared, levels: Any = None) -> Declared:
     """patsy's `C`."""
     chosen = contrast if isinstance(contrast, Declared) else contrast()
-    return _declare(values, order=levels).updated(chosen)
+    return factor(values, levels).updated(chosen)
 
 
 def _scheme(name: str) -> Callable[..., Declared]:

@@ -100,7 +100,10 @@ class Variable:
         except (patsy.PatsyError, SyntaxError, ValueError, TypeError, ArithmeticError) as wrapped:
             error = wrapped.__cause__ or wrapped
             text = [name for name in self.columns if frame[name].dtype == "category"]
-            reason = f"the column {quoted(text[0])} holds labels ({error})" if text else error
+            is_arithmetic = text and self.name not in self.columns
+            reason = (
+                f"the column {quoted(text[0])} holds labels ({error})" if is_arithmetic else error
+            )
             raise CannotCheck(f"cannot compute {self.name}: {reason}") from None
         found = result if isinstance(result, Declared) else Declared(result)
         values = found.values

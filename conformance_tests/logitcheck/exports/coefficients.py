@@ -174,6 +174,4 @@ def _with_terms(export: Export, known: Labels) -> Export:
                 + (f", {quoted(label.logit)}" if label.logit else "")
             )
         seen.add((label.logit, term))
-    if not np.isfinite(np.square(export.values)).all():
-        raise CannotCheck(f"{export.name} has values that are too large to be coefficients")
     return replace(export, terms=with_indicators(terms))

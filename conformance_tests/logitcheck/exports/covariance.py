@@ -7,7 +7,7 @@ import numpy as np
 
 from logitcheck_reference.structure import Array
 
-from ..data.names import listed
+from ..data.names import Names, listed
 from ..errors import CannotCheck
 from . import Exported
 from .claim import Claim
@@ -36,15 +36,17 @@ class Covariance:
                     self.name, *self.values.shape
                 )
             )
-        rows = self._labels(grid.row_labels())
-        columns = self._labels([filled_down(row[grid.left :]) for row in grid.cells[: grid.top]])
-        self.labels = rows or columns
-        if rows and columns and rows != columns and sorted(rows) == sorted(columns):
-            order = [columns.index(label) for label in rows]
-            self.values, self.slack = self.values[:, order], self.slack[:, order]
-        blank = np.isnan(self.values)
-        if (both := blank & blank.T).any():
-            i, j = np.argwhere(both)[0] + 1
+        sides = grid.row_labels(), [filled_down(row[grid.left :]) for row in grid.cells[: grid.top]]
+        self.labels = self._labels(sides[0]) or self._labels(sides[1])
+        rows, columns = (list(map(":".join, zip(*side, strict=True))) for side in sides)
+        order = list(map(Names((name, at) for at, name in enumerate(columns)).find, rows))
+        if self.labels and set(order) == set(range(len(self.values))):
+            self.values, self.slack = (
+                each[:, np.array(order)] for each in (self.values, self.slack)
+            )
+        blank, below = np.isnan(self.values), np.tri(len(self.values), k=-1, dtype=bool)
+        if blank.any() and not any((blank == each).all() for each in (below, below.T)):
+            i, j = np.argwhere(blank)[0] + 1
             raise CannotCheck(f"{self.name} has no value in row {i}, column {j} of its values")
         # Some software writes one triangle.
         self.values, self.slack = (np.where(blank, a.T, a) for a in (self.values, self.slack))

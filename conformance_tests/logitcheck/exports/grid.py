@@ -22,6 +22,7 @@ from ..errors import CannotCheck
 from . import Exported
 
 MAX_EXPORT_BYTES = 32 * 2**20
+_LARGEST = 1e100
 _WHOLE = re.compile(r"[-+]?\d+([.,]0)?")
 
 
@@ -62,11 +63,11 @@ class Grid:
         """These columns' values, and how far rounding may have moved each."""
         texts = [self.column(at) for at in columns]
         values = np.array([[_number(cell) for cell in each] for each in texts], float)
-        for j, i in np.argwhere(~np.isfinite(values)):
+        for j, i in np.argwhere(~(np.abs(values) < _LARGEST)):
             if not (may_lack and np.isnan(_number(texts[j][i]) or 0)):
                 place = [*self.cells[self.top + i][: self.left], *self.heading(columns[j])]
                 raise CannotCheck(
-                    f"{self.name} has {quoted(texts[j][i])} where a number should be, in row "
+                    f"{self.name} has {quoted(texts[j][i])} where an estimate should be, in row "
                     f"{i + 1} of its values ({', '.join(filter(None, place))})"
                 )
         return values.T, _slack(values, texts).T

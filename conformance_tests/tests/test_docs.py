@@ -16,7 +16,7 @@ import pytest
 from maintenance.regenerate import ROOT
 
 BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.DOTALL | re.MULTILINE)
-PAGES = ["regression", "vectors", "adapters", "cli", "python", "examples"]
+PAGES = ["../README", "regression", "vectors", "adapters", "cli", "python", "examples"]
 
 
 def follow(command, text, folder):

@@ -45,7 +45,9 @@ def _from_file(source: str | os.PathLike[str]) -> dict[str, Any]:
             f"{source} is no example and no file.{suggestion(str(source), set(examples()))} "
             "`logitcheck example --list` names them all."
         )
-    return load_toml(path, exact_decimals=True)
+    if not (setting := load_toml(path, exact_decimals=True)):
+        raise CannotCheck(f"{source} holds no settings")
+    return setting
 
 
 def _sections(setting: Setting) -> list[Section]:

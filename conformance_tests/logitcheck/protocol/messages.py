@@ -39,7 +39,8 @@ class Request(msgspec.Struct):
 class Reply(msgspec.Struct):
     """Exactly one of `result`, `error` and `unsupported`."""
 
-    id: int
+    id: int | float
+    """Some languages write every number as a float."""
     result: Any = msgspec.UNSET
     error: Any = None
     unsupported: Any = None

@@ -34,7 +34,9 @@ Known = Mapping[str, Entry]
 def load_known(path: Path) -> Known:
     document = load_toml(path)
     if (version := document.pop("format", KNOWN_FORMAT)) != KNOWN_FORMAT:
-        raise CannotCheck(f"{path} has format {version}, which needs a newer logitcheck")
+        newer = isinstance(version, int) and version > KNOWN_FORMAT
+        advice = "needs a newer logitcheck" if newer else f"should be the number {KNOWN_FORMAT}"
+        raise CannotCheck(f"{path} has format {version!r}, which {advice}")
     table = document.pop("known", {})
     if document or not isinstance(table, dict):
         stray = next(iter(document), "known")

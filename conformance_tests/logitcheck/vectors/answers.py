@@ -56,7 +56,7 @@ def examine_answers(file: Path, folder: Path | None, settings: Settings) -> Exam
 
 
 def _to_judge(
-    vectors: Sequence[Posed], replies: Mapping[int, Reply]
+    vectors: Sequence[Posed], replies: Mapping[float, Reply]
 ) -> Iterator[tuple[Posed, Reply | None]]:
     """Of the forms of one question, those that were taken, or else one that was not."""
     forms = defaultdict(list)

@@ -18,8 +18,8 @@ from .files import Manifest
 _MAX_BYTES = 512 * 2**20
 
 
-def read_replies(file: Path) -> dict[int, Reply]:
-    replies: dict[int, Reply] = {}
+def read_replies(file: Path) -> dict[float, Reply]:
+    replies: dict[float, Reply] = {}
     for number, line in enumerate(read_text(file, _MAX_BYTES).split("\n"), 1):
         if not line.strip():
             continue

@@ -21,7 +21,7 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from candidates import CONFORMING, WRONG, blind, right_conventions, right_routes
+from candidates import CONFORMING, UNASKED, WRONG, blind, right_conventions, right_routes
 from logitcheck.cases.sampler import Sampler
 from logitcheck.diagnosis.naming import predict
 from logitcheck.faults import FAULTS
@@ -33,7 +33,6 @@ from logitcheck.protocol.messages import Hello, request_line
 from logitcheck.running.examination import Examination
 from logitcheck.running.runner import report_on
 from logitcheck.running.settings import Settings
-from logitcheck.specification import requirements
 from logitcheck.vectors.files import FROZEN
 from maintenance.plain_reader import meets
 
@@ -67,7 +66,7 @@ def caught_by_frozen_vectors(make: Make, operation: str) -> bool:
     for vector in json.loads((FROZEN / f"{operation}.json").read_bytes())["vectors"]:
         with np.errstate(all="ignore"):
             reply = json.loads(host.respond(request_line(1, operation, vector["args"])))
-        if requirements()[vector["requirements"][0]].level == "MUST" and not meets(vector, reply):
+        if vector["level"] == "MUST" and not meets(vector, reply):
             return True
     return False
 
@@ -152,7 +151,8 @@ def written_blind(pool: ProcessPoolExecutor, _: int) -> Iterable[str]:
     print(f"  {sum(seeds == len(SEEDS) for _, seeds, *_ in measured):4} caught at each seed")
     print(f"  {sum(frozen for *_, frozen, _ in measured):4} caught by the frozen vectors alone")
     print(f"  {sum(examples for *_, examples in measured):4} caught by the worked examples alone")
-    yield from (f"{name}: caught at {n} seeds" for name, n, *_ in measured if n < len(SEEDS))
+    missed = [(name, n) for name, n, *_ in measured if n < len(SEEDS) and name not in UNASKED]
+    yield from (f"{name}: caught at {n} seeds" for name, n in missed)
 
 
 def right(pool: ProcessPoolExecutor, answers: int) -> Iterable[str]:

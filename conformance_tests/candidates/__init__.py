@@ -19,6 +19,8 @@ CONVENTIONS = {
 }
 CONFORMING = {"expands_variance_of_difference"}
 """Written as wrong, yet within the specification: its bounds allow for terms that cancel."""
+UNASKED = {"residual_measured_against_whole_target"}
+"""Wrong only on designs that miss a span by a small margin, which are never asked."""
 # The right candidates import their helpers as siblings, as they do under `logitcheck run`.
 sys.path.append(str(RIGHT_FOLDER))
 

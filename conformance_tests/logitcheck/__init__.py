@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .derivations import example
-    from .errors import CannotCheck
+    from .errors import CannotCheck, ShouldWarning
     from .regression.pytest_suite import suite
     from .regression.session import run
     from .reports.report import Report
@@ -16,11 +16,12 @@ if TYPE_CHECKING:
 _HOMES = {
     "CannotCheck": "errors",
     "Report": "reports.report",
+    "ShouldWarning": "errors",
     "example": "derivations",
     "run": "regression.session",
     "suite": "regression.pytest_suite",
 }
-__all__ = ["CannotCheck", "Report", "example", "run", "suite"]
+__all__ = ["CannotCheck", "Report", "ShouldWarning", "example", "run", "suite"]
 
 
 def __getattr__(name: str) -> Any:

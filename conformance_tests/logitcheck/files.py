@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
@@ -35,6 +36,15 @@ def write_whole(path: Path, content: bytes) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise CannotCheck(f"cannot write {path}: {error.strerror}") from None
+
+
+def require_apart(outputs: Iterable[Path | None], inputs: Iterable[Path | str | None]) -> None:
+    """No output may replace an input, or another output."""
+    taken = {os.path.realpath(each) for each in inputs if each}
+    for path in filter(None, outputs):
+        if os.path.realpath(path) in taken and (path.is_file() or not path.exists()):
+            raise CannotCheck(f"{path} is named twice, and writing it would lose what it holds")
+        taken.add(os.path.realpath(path))
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:

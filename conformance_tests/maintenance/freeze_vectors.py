@@ -18,7 +18,6 @@ from logitcheck.faults.mutants import mutant
 from logitcheck.protocol.host import Host
 from logitcheck.protocol.messages import Hello, request_line
 from logitcheck.running.settings import Settings
-from logitcheck.specification import requirements
 from logitcheck.vectors.files import FROZEN, Vector, write_vectors
 from logitcheck.vectors.making import make_vectors
 from maintenance.plain_reader import meets
@@ -32,7 +31,7 @@ _SEQUEL = 12
 def catching(form: Form, vectors: list[Vector], plain: dict[int, dict]) -> Iterator[Vector]:
     host = Host(mutant(form), "mutant")
     for vector in vectors:
-        if requirements()[vector.requirements[0]].level == "MUST" and not vector.alternative_to:
+        if vector.level == "MUST" and not vector.alternative_to:
             reply = json.loads(host.respond(request_line(1, form.operation, vector.args)))
             if not meets(plain[vector.id], reply):
                 yield vector

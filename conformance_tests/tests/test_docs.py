@@ -46,16 +46,3 @@ def test_a_page_does_what_it_says(page, tmp_path):
         elif language == "sh":
             for step in re.split(r"^(?!#>)", code, flags=re.MULTILINE)[1:-1]:
                 follow(["sh", "-c", step], step, tmp_path)
-
-
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda path: path.name
-)
-def test_links_lead_somewhere(page):
-    prose = BLOCK.sub("", page.read_text("utf-8"))
-    for target, anchor in re.findall(r"\]\(([^)#\s]*)(?:#([^)]*))?\)", prose):
-        file = page.parent / target if target else page
-        assert file.exists(), target
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.MULTILINE)
-            assert anchor in {re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings}

@@ -110,6 +110,11 @@ def test_a_false_equation_is_never_printed(monkeypatch, module, function, name):
         ({"categories": 30, "widths": 30, "topic": "contrast"}, "too many to typeset"),
         ({"counts": [[1, 0, 2]]}, "count"),
         ({"baseline": "z", "categories": ["a", "b"]}, "'z'"),
+        ({"counts": [[1, 2, 3]], "parameters": [["a"], ["a"]]}, "not saturated"),
+        ({"parameters": [["a", "s"], ["b", "s"]], "coefficients": [1, 2, 3, 4]}, "equal entries"),
+        ({"topic": "coding", "counts": [[1, 2]]}, "no part in coding"),
+        ({"blocks": [[1, "NA"]]}, "'NA'"),
+        ({"n": 500}, "too large to typeset"),
         ({"colour": 1}, "no setting"),
         ({"topic": "everything"}, "The topics are"),
         ({"point": [1, "__import__('os')"]}, "__import__"),
@@ -147,6 +152,25 @@ def test_an_exercise_has_no_symmetry_that_hides_a_mistake(seed):
     assert len({abs(each) for each in beta.flat} - {0}) == 4
     assert len(set(sigma[np.triu_indices(4, 1)]) - {0}) == 6
     assert (first != second).all()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_exercise_has_friendly_answers(seed):
+    assert "exp" not in example(seed=seed, topic="probabilities").render().replace("Exp", "")
+    ends = re.findall(r"(?:lower|upper) = .* ≈ (\S+)", example(seed=seed, topic="odds").render())
+    assert len(ends) == 6
+    assert all(1e-3 < float(each) < 1e3 for each in ends)
+
+
+def test_shared_coefficients_are_given_once_or_alike():
+    tied = {"parameters": [["a", "s"], ["b", "s"]], "topics": ["contrast", "checklist"]}
+    once = example(coefficients=[1, 2, 3], **tied)
+    assert once == example(coefficients=[1, 2, 3, 2], **tied)
+    assert "Shared: s." in " ".join(once.render().split())
+
+
+def test_a_fraction_under_a_division_is_bracketed():
+    assert "1/(5/2) + 1/1" in example(counts=[[2.5, 1, 5]]).render()
 
 
 def test_json_and_the_notebook_hold_the_same_document():

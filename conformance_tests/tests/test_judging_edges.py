@@ -253,7 +253,7 @@ def tally_of(requirement, *marks):
 
 
 def evidence(mark, size=1, breach=None):
-    exchange = SimpleNamespace(breach=breach, case=SimpleNamespace(size=size))
+    exchange = SimpleNamespace(breach=breach, refusal=None, case=SimpleNamespace(size=size))
     return Evidence(Finding("", mark, exchange), None, 0)
 
 

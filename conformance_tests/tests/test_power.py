@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 from benchmarks.power import is_caught
-from candidates import CONFORMING, WRONG, blind, right_conventions, right_routes
+from candidates import CONFORMING, UNASKED, WRONG, blind, right_conventions, right_routes
 from logitcheck.cases.case import Case, from_json
 from logitcheck.faults import FAULTS
 from logitcheck.faults.mutants import mutant
 from logitcheck.judging.answers import Grade
 from logitcheck.judging.exchange import ask
+from logitcheck.judging.precision import precision_of
 from logitcheck.operations import OPERATIONS
 from logitcheck.protocol.in_process import in_process
 from logitcheck.running.examination import Examination
@@ -38,8 +39,12 @@ def test_a_fault_is_named_and_its_counterexample_is_small(check, name):
 
 @pytest.mark.parametrize("name", WRONG)
 def test_implementations_written_blind(name):
-    """Each is caught, unless even its author's witness meets the specification."""
+    """Each is caught, unless even its author's witness meets the specification or is ruled out."""
     operation = OPERATIONS[WRONG[name].operation]
+    if name in UNASKED:
+        case = Case(operation.name, from_json(WRONG[name].witness[0]), "another span")
+        assert not operation.is_fair(case, precision_of("float64"))
+        return
     if name not in CONFORMING:
         assert is_caught(lambda: blind(name), Settings((operation.name,)))
         return

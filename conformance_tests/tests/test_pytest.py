@@ -52,7 +52,7 @@ def test_the_items_agree_with_the_command_line(project, cli_run, workers):
     item = {"pass": "passed", "fail": "failure", "known": "pytest.xfail", "untested": "pytest.skip"}
     assert done.items == {name: item[each["verdict"]] for name, each in results.items()} | {
         "contrast.cycle": "failure",
-        "something-is-judged": "passed",
+        "whole-run": "passed",
     }
     assert f"Diagnosis: {results['permutation.value']['diagnosis']}" in done.stdout
     assert "contrast.cycle now passes" in done.stdout
@@ -90,4 +90,27 @@ def test_a_project_that_does_not_use_it_never_loads_it(tmp_path):
     )
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("PYTEST", "COV"))}
     done = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, env=environment)
+    assert done.returncode == 0
+
+
+def test_a_listed_crash_that_is_gone_fails(project, tmp_path):
+    (tmp_path / "old.toml").write_text('[known]\n"protocol.alive" = "it used to crash"\n')
+    adapter = "from logitcheck.adapters.reference import permutation"
+    done = project(adapter, options="known='old.toml'")
+    assert [name for name, item in done.items.items() if item == "failure"] == ["whole-run"]
+
+
+def test_paths_start_from_the_project_and_pythonpath_reaches_the_adapter(tmp_path):
+    for name, text in {
+        "pyproject.toml": "[tool.pytest.ini_options]\npythonpath = ['src']\n",
+        "src/mine.py": "from logitcheck.adapters.reference import permutation",
+        "tests/a.py": "from mine import permutation",
+        "tests/test_a.py": "import logitcheck\ntest = logitcheck.suite('tests/a.py', cases=5)",
+    }.items():
+        (tmp_path / "project" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "project" / name).write_text(text)
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST")}
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "project"], cwd=tmp_path, env=environment
+    )
     assert done.returncode == 0

@@ -89,6 +89,48 @@ def test_a_listed_failure_with_another_cause_fails(run, known, other):
     assert not run(library(np.transpose), known=known).conforms
 
 
+def test_a_known_refusal_excuses_no_wrong_answer(run):
+    options = {"known": "k.toml", "only": "permutation"}
+    assert run(library(lambda p: p if len(p) < 9 else 1 / 0), update_known=True, **options).conforms
+    report = run(library(lambda p: p if len(p) < 9 else p * 7 + 3), **options)
+    assert (
+        report.outdated["permutation.value"]
+        == "is listed as refusal, but now fails as wrong-answer"
+    )
+
+
+def test_other_cases_that_miss_a_known_failure_do_not_make_it_fixed(run, tmp_path):
+    rare = library(lambda p: p * (len(p) != 23))
+    options = {"known": "k.toml", "only": "permutation.value", "update_known": True}
+    run(rare, cases=140, seed=2, **options)
+    before = (tmp_path / "k.toml").read_text()
+    assert run(rare, cases=2, only="permutation.value").conforms
+    assert verdicts(run(rare, cases=2, **options)) == {"permutation.value": "known"}
+    assert (tmp_path / "k.toml").read_text() == before
+    assert "removed permutation.value" in run(library(), cases=2, **options).notes[0]
+
+
+def test_only_our_own_reason_follows_a_changed_diagnosis(run, known):
+    known.write_text(known.read_text().replace('reason = "', 'reason = "Mine. ', 1))
+    run(library(identity), known=known, update_known=True)
+    mine, *others = (each["reason"] for each in tomllib.loads(known.read_text())["known"].values())
+    assert mine.startswith("Mine. ")
+    assert mine.removeprefix("Mine. ") != others[0]
+
+
+@pytest.mark.parametrize("output", ["a.py", "./known.toml", "j.xml"])
+def test_no_output_replaces_an_input_or_another_output(run, known, tmp_path, output):
+    (tmp_path / "a.py").write_text(RIGHT)
+    with pytest.raises(logitcheck.CannotCheck, match="named twice"):
+        run("a.py", known=known, json=output, junit="j.xml")
+
+
+def test_a_misspelt_operation_is_pointed_out(run):
+    candidate = library()
+    candidate.logOdds = reference.log_odds
+    assert "Did you mean log_odds" in str(run(candidate))
+
+
 def test_a_listed_failure_that_passes_exits_1_without_an_accusation(run, known):
     report = run(library(), known=known)
     assert (report.exit_status, report.status) == (1, "known failures outdated")

@@ -16,7 +16,7 @@ from logitcheck.faults import FAULTS
 from logitcheck.faults.mutants import mutant
 from logitcheck.operations import CHECKS, OPERATIONS
 from logitcheck.protocol.host import Host
-from logitcheck.specification import SPEC, examples, requirements
+from logitcheck.specification import SPEC, examples
 from logitcheck.vectors.files import FROZEN
 from maintenance.plain_reader import meets
 
@@ -76,7 +76,7 @@ def test_a_plain_reader_passes_a_right_library(name):
     host = Host(right_routes().get(name, lambda: reference)(), name)
     for operation in host.functions:
         for vector in vectors(operation):
-            if requirements()[vector["requirements"][0]].level == "MUST" or name == "reference":
+            if vector["level"] == "MUST" or name == "reference":
                 level = "should" if name == "reference" else "must"
                 assert meets(vector, answer(host, operation, vector), level), vector["id"]
 

@@ -7,6 +7,7 @@ from scipy.special import softmax
 
 from logitcheck_reference import (
     EntryError,
+    Factor,
     Labelled,
     Model,
     ModelError,
@@ -18,6 +19,7 @@ from logitcheck_reference import (
 from logitcheck_reference.certified import balls, fitting
 from logitcheck_reference.certified.rationals import rationals
 from logitcheck_reference.numeric.newton import CHUNK
+from logitcheck_reference.structure.codings import named_coding
 
 MODEL = Model(["A", "B", "C"], "A", ["one", "x"])
 X, TABLE, BETA = [[1, 0], [1, 1]], [[2, 3, 5], [7, 4, 1]], [1, 2, 3, 5]
@@ -69,6 +71,17 @@ def test_a_labelled_vector_serves_every_logit(path):
 def test_an_error_names_the_argument(path, call, named):
     with pytest.raises(ModelError, match=named):
         call(path)
+
+
+@pytest.mark.parametrize(("scheme", "column"), [("treatment", [1, 0]), ("sum", [-1, 1])])
+def test_a_named_coding_of_two_levels_takes_its_reference(path, scheme, column):
+    factor = Factor("f", ["a", "b"], named_coding(scheme, "b" if scheme == "treatment" else "a"))
+    assert list(path.coding(factor).values[:, 1]) == column
+
+
+def test_a_deficient_source_is_not_rescued_by_the_target(path):
+    with pytest.raises(RankError, match="source"):
+        path.reparameterization([[1, 1], [1, 1]], [[1, 1], [0, 1]])
 
 
 def test_an_error_names_the_place():

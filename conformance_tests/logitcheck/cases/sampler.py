@@ -78,6 +78,13 @@ class Sampler(Numbers):
     def at_most(self, n: int) -> None:
         self.shape = replace(self.shape, n=max(1, min(n, self.shape.n)))
 
+    def two_categories(self) -> None:
+        """The case that libraries give code of its own."""
+        shape = self.shape
+        kept = (shape.baseline, self.other_category(shape.baseline))
+        categories = tuple(name for name in shape.categories if name in kept)
+        self.shape = replace(shape, categories=categories, widths=shape.widths[:1])
+
     def relabel(self) -> None:
         """Keep the sizes and labels, but change their order and roles."""
         categories, levels = map(self.shuffled, (self.shape.categories, self.shape.levels))
@@ -215,7 +222,7 @@ class Sampler(Numbers):
             if self.tier not in ("dyadic", "patterned", "cancelling"):
                 spread *= 1 + self.entries(size) / 8
         if self.tier == "scaled":
-            spread *= 2.0 ** self.choice(self.by_precision([-24, -14, -8, 0, 3], [-8, 0]))
+            spread *= 2.0 ** self.choice(self.by_precision([-36, -24, -14, -8, 0, 3], [-8, 0]))
         covariance: Array = sigma * np.outer(spread, spread) + 0.0
         return covariance
 

@@ -13,6 +13,7 @@ from .check import Draw, Trial
 from .sampled import Sampled
 
 _SHAPES = [(2, 2), (1, 3, 2), (2, 2, 2), (3, 2)]
+_TALL = 512
 
 
 class Sequel(Sampled):
@@ -31,7 +32,8 @@ class Sequel(Sampled):
         if sampler.conventions.blocks == "shared":
             sampler.share()
         args = self.draw(sampler)
-        for change in ({}, *self._changes(sampler, args)):
+        tall = sampler.in_rotation("tall", [*[False] * 4, True, *[False] * 15]) and "blocks" in args
+        for change in _tall(sampler, self.draw) if tall else ({}, *self._changes(sampler, args)):
             case = sampler.case(self.operation.name, args | change)
             if self.operation.is_valid(case, sampler.precision):
                 args = args | change
@@ -52,6 +54,14 @@ class Sequel(Sampled):
         yield self.draw(sampler) | {
             k: v for k, v in other.items() if isinstance(v, str) or k == "categories"
         }
+
+
+def _tall(sampler: Sampler, draw: Draw) -> Iterator[Args]:
+    """Two long designs that differ only in the middle, which a summary leaves out."""
+    sampler.shape = replace(sampler.shape, n=_TALL)
+    yield (args := draw(sampler))
+    middle = np.arange(len(args["blocks"][0])) == len(args["blocks"][0]) // 2
+    yield {"blocks": [block + middle[:, None] for block in args["blocks"]]}
 
 
 def _with_one_entry_changed(value: Any, name: str, sampler: Sampler) -> Any:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ..files import write_whole
+from ..files import require_apart, write_whole
 from ..protocol.launch import bundled
 
 
@@ -36,6 +36,7 @@ def compare(
     from ..reports.terminal import Terminal, describe_candidate
     from ..reports.text import console
 
+    require_apart([html, markdown], files)
     reports = list(map(load_report, files))
     board, terminal = Board(reports), Terminal(console())
     if html:

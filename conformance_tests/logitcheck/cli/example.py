@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..files import write_whole
+from ..files import require_apart, write_whole
 from ..specification import examples
 
 
@@ -17,6 +17,14 @@ class Format(StrEnum):
     latex = "latex"
     html = "html"
     json = "json"
+
+
+_SUFFIXES = {
+    ".md": Format.markdown,
+    ".tex": Format.latex,
+    ".html": Format.html,
+    ".json": Format.json,
+}
 
 
 def _items(text: str) -> list[str]:
@@ -56,8 +64,8 @@ def example(
         bool, typer.Option("--list", help="List the examples and topics.")
     ] = False,
     format: Annotated[
-        Format, typer.Option(case_sensitive=False, help="What to write.")
-    ] = Format.text,
+        Format | None, typer.Option(case_sensitive=False, help="By default text, or as FILE ends.")
+    ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write there.")
     ] = None,
@@ -82,6 +90,10 @@ def example(
         list[str] | None,
         typer.Option(metavar="MATRIX", help="One for all logits, or one for each."),
     ] = None,
+    rows: Annotated[
+        str | None, typer.Option(metavar="logit|observation", help="The row order.")
+    ] = None,
+    totals: Annotated[Any, _option(_items, "LIST", "Trials in each row.")] = None,
     parameters: Annotated[
         Any, _option(_matrix, "MATRIX", "Each logit's names; equal ones are shared.")
     ] = None,
@@ -130,6 +142,8 @@ def example(
         return _list()
     from ..derivations import example as derive
 
+    require_apart([output], [name if name and name not in examples() else None])
+    format = format or _SUFFIXES.get(output.suffix.lower() if output else "", Format.text)
     text = derive(name, seed=seed, **setting).render(format.value)
     if output:
         write_whole(output, text.encode())

@@ -15,7 +15,7 @@ from .document import Document, Section, Step, sentence
 from .exercises import exercise
 from .givens import Givens
 from .setting import Setting, read_setting
-from .topics import TOPICS, fitting_topics
+from .topics import TOPICS, fitting_topics, require_all_used
 
 
 def example(
@@ -30,9 +30,11 @@ def example(
             if setting or seed is not None:
                 raise CannotCheck(f"{source} is a fixed example, and takes no further settings")
             return _named(examples()[source])
-        own = read_setting((_from_file(source) if source else {}) | setting)
-        if seed is not None:
-            return exercise(own, seed)
+        fields = (_from_file(source) if source else {}) | setting
+        own = read_setting(fields if seed is None else fields | {"seed": seed})
+        require_all_used(own)
+        if own.seed is not None:
+            return exercise(own, own.seed)
         return Document(own.title or "A worked example", _sections(own))
     except ModelError as error:
         raise CannotCheck(str(error)) from None

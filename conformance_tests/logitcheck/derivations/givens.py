@@ -167,23 +167,42 @@ class Givens:
     @cached_property
     def coefficients(self) -> Any:
         s = self.setting
+        if s.parameters is not None:
+            tie = exact.constraint_matrix(self.model, s.parameters)
+            theta = s.coefficients or [sympy.Symbol(name, real=True) for name in tie.columns or ()]
+            return self._tied(show(read(theta, "coefficients", 1)), "coefficients")
         if s.coefficients is not None:
             return s.coefficients
-        if s.parameters is not None:
-            constraint = exact.constraint_matrix(self.model, s.parameters)
-            names = [sympy.Symbol(name, real=True) for name in constraint.columns or ()]
-            return constraint.values * sympy.Matrix(names)
         return [
             symbol("beta", j, k) for j, width in enumerate(self.model.widths) for k in range(width)
         ]
+
+    def _tied(self, given: Any, what: str) -> Any:
+        """Given for the parameters, or for all the coefficients if it respects what they share."""
+        tie = exact.constraint_matrix(self.model, self.setting.parameters).values
+
+        def mapped(matrix: Any, values: Any) -> Any:
+            return matrix * values * matrix.T if what == "covariance" else matrix * values
+
+        if given.shape == (tie.cols, tie.cols if what == "covariance" else 1):
+            return mapped(tie, given)
+        averaging = tie * (tie.T * tie).inv() * tie.T
+        fits = given.rows == tie.rows and given.cols == (tie.rows if what == "covariance" else 1)
+        if not fits or mapped(averaging, given) != given:
+            raise CannotCheck(
+                f"give the {what} for the {tie.cols} distinct parameters, or for all {tie.rows} "
+                "coefficients with equal entries wherever a name is repeated"
+            )
+        return given
 
     @cached_property
     def estimates(self) -> exact.Estimates:
         s, size = self.setting, sum(self.model.widths)
         covariance = s.covariance
-        if covariance is None and s.parameters is not None:
-            tie = exact.constraint_matrix(self.model, s.parameters).values
-            covariance = tie * exact.symmetric_symbols("sigma", tie.cols) * tie.T
+        if s.parameters is not None:
+            free = exact.constraint_matrix(self.model, s.parameters).values.cols
+            given = exact.symmetric_symbols("sigma", free) if covariance is None else covariance
+            covariance = self._tied(show(read(given, "covariance", 2)), "covariance")
         if covariance is None:
             covariance = exact.symmetric_symbols("sigma", size)
         return exact.Estimates(self.model, self.coefficients, covariance)

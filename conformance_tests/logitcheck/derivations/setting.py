@@ -25,6 +25,7 @@ TopicName = Literal[
 
 class Setting(msgspec.Struct):
     title: str = ""
+    seed: int | None = None
     topics: list[TopicName] = []
     categories: Size | list[Label] | None = None
     baseline: Label | None = None
@@ -68,6 +69,9 @@ def read_setting(fields: Mapping[str, Any]) -> Setting:
     known = set(Setting.__struct_fields__)
     for key in given.keys() - known:
         raise CannotCheck(f"{key} is no setting of an example.{suggestion(key, known)}")
+    for key, value in given.items():
+        if key in ("categories", "n", "widths", "levels") and isinstance(value, int) and value > 40:
+            raise CannotCheck(f"{key} = {value} is too large to typeset: the limit is 40")
     try:
         return msgspec.convert(given, Setting)
     except msgspec.ValidationError as error:

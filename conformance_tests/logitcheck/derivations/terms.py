@@ -1,7 +1,7 @@
 """Expressions that carry their values, so that an equation is checked as it is written."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Any
@@ -49,7 +49,8 @@ class Term:
         return Term(self.value - other.value, [*self.atoms, Math("−"), *other._factor], True)
 
     def __truediv__(self, other: "Term") -> "Term":
-        return Term(self.value / other.value, [*self._factor, Math("/"), *other._factor])
+        whole = replace(other, is_sum=not (other.value.is_Integer or other.value.is_Symbol))
+        return Term(self.value / other.value, [*self._factor, Math("/"), *whole._factor])
 
     @property
     def T(self) -> "Term":

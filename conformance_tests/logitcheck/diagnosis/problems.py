@@ -86,7 +86,9 @@ def find_problems(
             # A name that an earlier run confirmed stands until an answer speaks against it.
             if each.is_about_answers and (listed := FAULTS.get(entry.diagnosis or "")):
                 each.form = each.form or upheld(listed, each.tally.failures)
-            each.known = entry.covers(each.form.fault.id if each.form else None)
+            each.known = entry.covers(
+                each.form.fault.id if each.form else None, each.tally.symptoms
+            )
     _declare(examination, [each for each in nameable if not each.known])
     causes: dict[object, list[Broken]] = defaultdict(list)
     for each in broken:

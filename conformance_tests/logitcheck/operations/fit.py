@@ -136,8 +136,9 @@ def _problem(
         if sampler.chance(0.85):
             z[:, 0] = sampler.in_rotation("constant", [1, 1, 1, 1, 2, 1, 1, -0.5])
         change(z)
-        return z + 0.0
+        return (z[:, ::-1] if intercept_last else z) + 0.0
 
+    intercept_last = sampler.in_rotation("intercept last", [False, False, False, True, False])
     table = sampler.integers(*counts, groups, len(sampler.shape.categories)).astype(int)
     table[~table.any(axis=1), 0] = 1
     blocks = sampler.per_logit(block)
@@ -235,6 +236,7 @@ def draw_to_spoil(sampler: Sampler) -> Args:
     sampler.at_most(4)
     args = _problem(sampler, _sizes(sampler) + 2, (1, 2))
     for block in args["blocks"]:
+        block[:, np.ptp(block, axis=0).argmin()] = block[:, 0]
         block[:, 0] = 1
     return in_form(args, sampler.in_rotation("form", ["rows", "rows", "counts", "rows", "weights"]))
 

@@ -62,6 +62,9 @@ def _extreme(
 ) -> Args:
     """An estimate or a standard error so large that its exponential may overflow or vanish."""
     args = draw(sampler)
+    if sampler.in_rotation("level", [False] * 10 + [True]):
+        # As after a correction for a million tests.
+        return args | {"level": sampler.by_precision(1 - 5e-8, 1 - 2.0**-16)}
     reach = sampler.extreme_logit()
     if sampler.chance(0.15):
         return args | {"covariance": args["covariance"] * 4.0 ** int(np.log2(abs(reach)))}

@@ -12,6 +12,7 @@ from . import design
 
 _MAX_ORDER = 272
 _SMALL_SIZES = [(n, logits) for n in range(1, 25) for logits in range(1, 25) if n * logits <= 24]
+_SMALL_SIZES += [(n, 2) for n in range(13, 51)]
 
 
 def expect(case: Case, precision: Precision) -> Expected:

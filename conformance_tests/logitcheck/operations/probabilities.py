@@ -48,10 +48,13 @@ def draw_lookalikes(sampler: Sampler) -> Args:
 def draw_extreme(sampler: Sampler) -> Args:
     """Logits where exp overflows, underflows or only its sum does, in all rows or in some."""
     sampler.at_most(12)
+    reach = sampler.extreme_logit()
+    if sampler.in_rotation("binary", [True, False, False, True, False]):
+        sampler.two_categories()
     blocks = sampler.blocks()
     for block in blocks:
         block[:, 0] = 1
-    beta, reach = sampler.coefficients(blocks), sampler.extreme_logit()
+    beta = sampler.coefficients(blocks)
     intercepts = [span.start for span in spans(sampler.shape.widths)]
     eta = linear_predictors(blocks, beta)
     match sampler.in_rotation(

@@ -41,7 +41,15 @@ class Host:
     def __init__(self, module: Any, name: str) -> None:
         functions = {op: getattr(module, op, None) for op in OPERATIONS}
         self.functions: dict[str, Any] = {op: f for op, f in functions.items() if callable(f)}
-        self.about = {"protocol": 1, "name": name, "operations": list(self.functions)}
+        # Declared, so that the report shows them as unknown.
+        absent = {op.replace("_", "") for op in OPERATIONS if op not in self.functions}
+        misspelt = [
+            each
+            for each in dir(module)
+            if each[0] != "_" and each.lower().replace("_", "") in absent
+            if inspect.isfunction(getattr(module, each))
+        ]
+        self.about = {"protocol": 1, "name": name, "operations": [*self.functions, *misspelt]}
         self.about.update(getattr(module, "ABOUT", {}))
         self.parameters = {op: _named(function) for op, function in self.functions.items()}
         self.arithmetic = self.about.get("arithmetic", "float64")

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import msgspec
 
 from ..errors import CannotCheck
-from ..files import load_toml
+from ..files import load_toml, require_apart
 from ..protocol.candidate import DEFAULT_TIMEOUT
 from ..protocol.launch import Launch
 from ..running.settings import Settings, suggestion
@@ -55,7 +55,7 @@ class Options(msgspec.Struct):
 def read_options(given: Mapping[str, Any], root: Path | None = None) -> Options:
     """What is None is not given. Paths are taken from `root`, by default the working folder."""
     own = _fields({k: v for k, v in given.items() if v is not None}, root, "")
-    project, defaults = _project_defaults(root or Path.cwd())
+    project, defaults = _project_defaults(root)
     named, usual = (_candidate_in(*each) for each in ((own, root), (defaults, project)))
     if named and usual and named != usual:
         # One library's known failures say nothing of another's.
@@ -71,20 +71,30 @@ def read_options(given: Mapping[str, Any], root: Path | None = None) -> Options:
         raise CannotCheck("--answers takes the place of a candidate: name only one of them")
     if options.vectors and not options.answers:
         raise CannotCheck("--vectors is only for --answers")
+    started = (each for each in (options.candidate, *options.command) if isinstance(each, str))
+    inputs = [Path(options.folder or "", each) for each in started if "." in each]
+    inputs += [Path(project or "", "pyproject.toml")]
+    require_apart(
+        [options.json, options.junit, options.html], [options.known, options.answers, *inputs]
+    )
     return options
 
 
-def _project_defaults(start: Path) -> tuple[Path | None, dict[str, Any]]:
-    """From the nearest pyproject.toml, and the folder that it is in."""
+def nearest_pyproject(start: Path) -> Path | None:
     files = (folder / "pyproject.toml" for folder in (start, *start.parents))
-    if not (file := next(filter(Path.is_file, files), None)):
+    return next(filter(Path.is_file, files), None)
+
+
+def _project_defaults(root: Path | None) -> tuple[Path | None, dict[str, Any]]:
+    """From the nearest pyproject.toml, and the folder that it is in."""
+    if not (file := nearest_pyproject(root or Path.cwd())):
         return None, {}
     tools = load_toml(file).get("tool")
     table = tools.get("logitcheck", {}) if isinstance(tools, dict) else {}
     where = f"[tool.logitcheck] in {file}: "
     if not isinstance(table, dict) or {"update-known", "update_known"} & table.keys():
         raise CannotCheck(f"{where}it must be a table, and cannot make --update-known a default")
-    folder = Path() if file.parent == Path.cwd() and start == Path.cwd() else file.parent
+    folder = Path() if root is None and file.parent == Path.cwd() else file.parent
     fields = _fields(table, folder, where)
     _options(fields, where)
     return folder, fields

@@ -1,5 +1,7 @@
 """The suite as a pytest function. Nothing is registered with pytest, so others pay nothing."""
 
+import os
+import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Callable
@@ -9,34 +11,34 @@ from typing import Any
 
 import pytest
 
-from ..errors import CannotCheck
+from ..errors import CannotCheck, ShouldWarning
 from ..reports.report import Report
 from ..reports.terminal import problem_text, why_untested
 from ..reports.text import safe
-from .options import Options, read_options
+from ..running.known import NOW_PASSES
+from .options import Options, nearest_pyproject, read_options
 from .session import Session
 
-_ANY = "something-is-judged"
+_WHOLE = "whole-run"
 _UPDATE = "Edit the known failures, or run: logitcheck run --update-known"
-
-
-class ShouldWarning(UserWarning):
-    """A SHOULD was missed."""
 
 
 def suite(candidate: Any = None, **options: Any) -> Callable[..., None]:
     """A test with one item for each requirement: `test_conformance = logitcheck.suite(...)`.
 
     It takes the arguments of `logitcheck.run`. A known failure is an xfail, and what was not
-    tested is a skip.
+    tested is a skip. Paths start from the test file's project.
     """
-    given = read_options({"candidate": candidate, **options}, Path.cwd())
+    caller = Path(sys._getframe(1).f_globals.get("__file__", "test")).absolute()
+    project = nearest_pyproject(caller.parent)
+    root = project.parent if project else Path.cwd()
+    given = read_options({"candidate": candidate, **options}, root)
     if given.update_known:
         raise CannotCheck("tests only read the known failures. Use: logitcheck run --update-known")
     names = [each.id for each in given.settings.selected()]
     key = pytest.StashKey[_Runs]()
 
-    @pytest.mark.parametrize("requirement", [*names, _ANY])
+    @pytest.mark.parametrize("requirement", [*names, _WHOLE])
     def test_conformance(requirement: str, request: pytest.FixtureRequest) -> None:
         stash = request.config.stash
         if key not in stash:
@@ -44,7 +46,11 @@ def suite(candidate: Any = None, **options: Any) -> Callable[..., None]:
             own = (item for item in items if getattr(item, "function", None) is test_conformance)
             stash[key] = _Runs(given, names, {item.callspec.params["requirement"] for item in own})
             request.config.add_cleanup(stash[key].close)
-        outcome = stash[key].outcome(requirement)
+        with pytest.MonkeyPatch.context() as patch:
+            # The candidate's process is to import what the tests can.
+            for folder in reversed(request.config.getini("pythonpath")):
+                patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+            outcome = stash[key].outcome(requirement)
         outcome()
 
     return test_conformance
@@ -57,19 +63,20 @@ class _Runs:
         self._options, self._names, self._chosen = options, names, chosen
         self._session: Session | None = None
         self._reports: dict[str, Report] = {}
-        self._obstacle = ""
+        self._stopped = False
 
     def close(self) -> None:
         if self._session:
             self._session.__exit__(None)
 
     def outcome(self, name: str) -> Callable[[], object]:
+        if self._stopped:
+            return partial(pytest.skip, "not tested: the candidate could not be checked")
         try:
-            if not self._obstacle:
-                return self._any_judged() if name == _ANY else self._of_requirement(name)
+            return self._of_whole_run() if name == _WHOLE else self._of_requirement(name)
         except CannotCheck as error:
-            self._obstacle = f"could not be checked: {error}"
-        return _failure(self._obstacle)
+            self._stopped = True
+            return _failure(f"could not be checked: {error}")
 
     def _report(self, name: str) -> Report:
         if name not in self._reports:
@@ -81,12 +88,19 @@ class _Runs:
             self._reports |= dict.fromkeys(only, self._session.run(only))
         return self._reports[name]
 
-    def _any_judged(self) -> Callable[[], object]:
-        """Skips alone would leave a run green that checked nothing."""
+    def _of_whole_run(self) -> Callable[[], object]:
+        """What no single requirement shows."""
         results = (result for name in self._names for result in self._report(name).results)
-        if any(result.verdict != "untested" for result in results):
+        if not any(result.verdict != "untested" for result in results):
+            return _failure("could not be checked: no requirement was tested")
+        assert self._session
+        listed = {name for name in self._session.known if name.startswith("protocol.")}
+        if not listed or self._options.only:
             return lambda: None
-        return _failure("could not be checked: no requirement was tested")
+        seen = {result.requirement for name in self._names for result in self._report(name).results}
+        if listed - seen and (passing := listed & self._session.run().outdated.keys()):
+            return _failure(f"{', '.join(sorted(passing))} {NOW_PASSES}. {_UPDATE}")
+        return lambda: None
 
     def _of_requirement(self, name: str) -> Callable[[], object]:
         report = self._report(name)

@@ -1,5 +1,6 @@
 """A run with all that surrounds it. The command line, Python and pytest all come through here."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from ..files import to_json, write_whole
 from ..protocol.candidate import Candidate
 from ..reports.report import Report
 from ..reports.saved import save_cases
-from ..running.known import Known, load_known, settle, update_known
+from ..running.known import NOW_PASSES, Known, load_known, settle, update_known
 from .options import Options, read_options
 
 if TYPE_CHECKING:
@@ -35,9 +36,9 @@ class Session:
 
     def __init__(self, options: Options) -> None:
         self.options, self._settings = options, options.settings
-        self._known: Known = {}
+        self.known: Known = {}
         if options.known and (options.known.exists() or not options.update_known):
-            self._known = load_known(options.known)
+            self.known = load_known(options.known)
         self._candidate = None if options.answers else _start(options)
 
     def __enter__(self) -> Self:
@@ -48,18 +49,16 @@ class Session:
             self._candidate.__exit__(*details)
 
     def run(self, only: Sequence[str] = (), progress: "Progress" = lambda *_: None) -> Report:
-        # Imported only now, so that the harness and the candidate load side by side.
-        from ..running.runner import report_on
-
-        options, settings = self.options, self._settings
-        examination = self._examination(replace(settings, only=tuple(only) or settings.only))
-        report = report_on(examination, progress, self._known)
-        settle(report, self._known)
+        options = self.options
+        settings = replace(self._settings, only=tuple(only) or self._settings.only)
+        report = self._report(settings, progress)
+        if self._candidate:
+            self._ask_as_recorded(report, settings, progress)
         if options.known and options.update_known:
             changes = update_known(options.known, report)
             report.notes.append(f"{options.known}: {', '.join(changes) or 'nothing to change'}.")
-            self._known = load_known(options.known)
-            settle(report, self._known)
+            self.known = load_known(options.known)
+            settle(report, self.known)
         if options.saved:
             self.save(report, options.saved)
         return report
@@ -82,6 +81,32 @@ class Session:
             from ..reports.html import page
 
             write_whole(self.options.html, page([report]).encode())
+
+    def _report(self, settings: "Settings", progress: "Progress") -> Report:
+        # Imported only now, so that the harness and the candidate load side by side.
+        from ..running.runner import report_on
+
+        report = report_on(self._examination(settings), progress, self.known)
+        settle(report, self.known)
+        return report
+
+    def _ask_as_recorded(self, report: Report, settings: "Settings", progress: "Progress") -> None:
+        """Other cases may miss a known failure. It is fixed only if its own cases pass too."""
+        passing: dict[tuple[int, int | None], list[str]] = defaultdict(list)
+        for name in (name for name, how in report.outdated.items() if how == NOW_PASSES):
+            passing[self.known[name].seed, self.known[name].cases].append(name)
+        passing.pop((settings.seed, settings.cases), None)
+        for (seed, cases), names in passing.items():
+            only = () if any(name.startswith("protocol.") for name in names) else tuple(names)
+            again = self._report(replace(settings, only=only, seed=seed, cases=cases), progress)
+            failed = {
+                r.requirement: r for r in again.results if r.failed and r.requirement in names
+            }
+            for problem in again.problems:
+                problem.requirements = [name for name in problem.requirements if name in failed]
+                report.problems += [problem] * bool(problem.requirements)
+            report.results = list(({r.requirement: r for r in report.results} | failed).values())
+        settle(report, self.known)
 
     def _examination(self, settings: "Settings") -> "Examination":
         from ..cases.shapes import drawn_shapes

@@ -83,6 +83,8 @@ class Result(Struct):
     """Why cases were not judged, with how many for each reason."""
     digits: float | None = None
     """Correct digits in the worst answer, relative to its scale."""
+    symptoms: list[str] = []
+    """How it failed: `wrong-answer`, `refusal`, `crash`, `hang` or `bad-reply`."""
     known_reason: str | None = None
 
     @property

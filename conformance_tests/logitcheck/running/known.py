@@ -1,8 +1,8 @@
 """The list of known failures: reading it, holding a report to it, and bringing it up to date."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 
@@ -10,22 +10,31 @@ from ..errors import CannotCheck
 from ..files import load_toml, read_text, write_whole
 from ..reports.report import Report, Result
 from ..specification import requirements
-from .settings import suggestion
+from .settings import DEFAULT_CASES, suggestion
 
 KNOWN_FORMAT = 1
-UNNAMED = "unnamed"
+NOW_PASSES = "now passes"
 _NEW_FILE = f"""# Failures that logitcheck is to accept. Say in each reason why.
 format = {KNOWN_FORMAT}
 """
 
 
 class Entry(msgspec.Struct, forbid_unknown_fields=True):
-    reason: Annotated[str, msgspec.Meta(pattern=r"\S")]
+    reason: str = ""
     diagnosis: str | None = None
-    """A fault's id, or `unnamed`. Without one, any cause is accepted."""
+    """A fault's id, or symptoms joined by +. Without one, any cause is accepted."""
+    seed: int = 0
+    cases: int | None = None
+    """With the seed, the run in which it was seen to fail."""
 
-    def covers(self, diagnosis: str | None) -> bool:
-        return self.diagnosis in (None, diagnosis or UNNAMED)
+    def covers(self, diagnosis: str | None, symptoms: Iterable[str]) -> bool:
+        if self.diagnosis is None:
+            return True
+        return set([diagnosis] if diagnosis else symptoms) <= set(self.diagnosis.split("+"))
+
+
+def _cause(result: Result) -> str:
+    return result.diagnosis or "+".join(result.symptoms)
 
 
 Known = Mapping[str, Entry]
@@ -50,9 +59,9 @@ def load_known(path: Path) -> Known:
         try:
             known[name] = msgspec.convert(entry, Entry)
         except msgspec.ValidationError as error:
-            raise CannotCheck(
-                f"{path}: {name} needs a reason, and may have a diagnosis ({error})"
-            ) from None
+            raise CannotCheck(f"{path}: the entry {name} is not valid: {error}") from None
+        if not known[name].reason.strip():
+            raise CannotCheck(f"{path}: the entry {name} needs a reason")
     return known
 
 
@@ -72,11 +81,11 @@ def settle(report: Report, known: Known) -> None:
     for name, entry in known.items():
         result = results.get(name)
         if _passes(name, result, report):
-            report.outdated[name] = "now passes"
-        elif result and result.failed and entry.covers(result.diagnosis):
+            report.outdated[name] = NOW_PASSES
+        elif result and result.failed and entry.covers(result.diagnosis, result.symptoms):
             result.verdict, result.known_reason = "known", entry.reason
         elif result and result.failed:
-            now = result.diagnosis or UNNAMED
+            now = _cause(result)
             report.outdated[name] = f"is listed as {entry.diagnosis}, but now fails as {now}"
     for problem in report.problems:
         if all(results[name].verdict == "known" for name in problem.requirements):
@@ -102,7 +111,7 @@ def update_known(path: Path, report: Report) -> list[str]:
     for name in report.outdated:
         holder, key = places[name]
         if name in results and results[name].failed:
-            holder[key]["diagnosis"] = results[name].diagnosis or UNNAMED
+            _record(holder[key], results[name], report)
             changes.append(f"changed {name}")
         else:
             del holder[key]
@@ -110,7 +119,7 @@ def update_known(path: Path, report: Report) -> list[str]:
     for name, result in results.items():
         if name not in places and report.counts_as_failure(result):
             entry = tomlkit.inline_table()
-            entry.update(diagnosis=result.diagnosis or UNNAMED, reason=_reason(name, report))
+            _record(entry, result, report)
             table[name] = entry
             changes.append(f"added {name}")
     if changes or not path.exists():
@@ -118,8 +127,23 @@ def update_known(path: Path, report: Report) -> list[str]:
     return changes
 
 
-def _reason(name: str, report: Report) -> str:
-    problem = next(each for each in report.problems if name in each.requirements)
-    if problem.diagnosis:
-        return problem.explanation.partition(". ")[0].removesuffix(".") + "."
-    return f"Not yet met: {requirements()[name].title}."
+def _record(entry: Any, result: Result, report: Report) -> None:
+    """A reason that the user has written stays."""
+    ours = _reason(result.requirement, entry.get("diagnosis"))
+    entry["diagnosis"] = _cause(result)
+    if entry.get("reason", ours) == ours:
+        entry["reason"] = _reason(result.requirement, result.diagnosis)
+    for key, value, usual in (
+        ("seed", report.seed, 0),
+        ("cases", report.cases_per_check, DEFAULT_CASES),
+    ):
+        if value != entry.get(key, usual):
+            entry[key] = value
+
+
+def _reason(requirement: str, diagnosis: str | None) -> str:
+    from ..faults import FAULTS
+
+    if diagnosis in FAULTS:
+        return FAULTS[diagnosis].explanation.partition(". ")[0].removesuffix(".") + "."
+    return f"Not yet met: {requirements()[requirement].title}."

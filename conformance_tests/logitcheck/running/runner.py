@@ -8,7 +8,7 @@ from ..operations import OPERATIONS
 from ..reports.report import Problem, Report, Result
 from .examination import Examination, Progress
 from .known import Known
-from .settings import DEFAULT_CASES
+from .settings import DEFAULT_CASES, suggestion
 
 
 def report_on(
@@ -21,9 +21,9 @@ def report_on(
         examination.run(progress)
         problems, diagnoses = _diagnose(examination, progress, known or {})
     results = [tally.result(diagnoses.get(name)) for name, tally in examination.tallies.items()]
-    reason = {"this version of logitcheck does not know the operation": 0}
+    unknown = "this version of logitcheck does not know the operation"
     results += [
-        Result(name, name, "MUST", "untested", unjudged=reason)
+        Result(name, name, "MUST", "untested", unjudged={unknown + _meant(name): 0})
         for name in dict.fromkeys(candidate.hello.operations[:100])
         if name not in OPERATIONS and not settings.only
     ]
@@ -42,6 +42,11 @@ def report_on(
     )
     report.conclude()
     return report
+
+
+def _meant(name: str) -> str:
+    hint = suggestion(name, set(OPERATIONS))
+    return hint and f".{hint}"
 
 
 def _diagnose(

@@ -10,6 +10,7 @@ from ..specification import Requirement
 
 _KEPT = 10
 _REASONS_KEPT = 4
+_BREACHES = {"protocol.alive": "crash", "protocol.timely": "hang", "protocol.reply": "bad-reply"}
 
 
 @dataclass
@@ -24,6 +25,13 @@ class Evidence:
         exchange = self.finding.exchange
         return exchange.breach is None, exchange.case.size
 
+    @property
+    def symptom(self) -> str:
+        exchange = self.finding.exchange
+        if exchange.breach:
+            return _BREACHES[exchange.breach.requirement]
+        return "wrong-answer" if exchange.refusal is None else "refusal"
+
 
 @dataclass
 class Tally:
@@ -34,6 +42,7 @@ class Tally:
     unsupported: int = 0
     digits: float | None = None
     unjudged: Counter[str] = field(default_factory=Counter)
+    symptoms: set[str] = field(default_factory=set)
     failures: list[Evidence] = field(default_factory=list)
     """The smallest few, any breach of the protocol first."""
 
@@ -48,6 +57,7 @@ class Tally:
             self.digits = digits
         if grade is not Grade.RIGHT:
             self.failed += 1
+            self.symptoms.add(evidence.symptom)
             self.failures.append(evidence)
             self.failures.sort(key=lambda each: each.simplicity)
             del self.failures[_KEPT:]
@@ -79,4 +89,5 @@ class Tally:
             self.unsupported,
             dict(self.unjudged.most_common()),
             None if self.digits is None else round(self.digits, 1),
+            sorted(self.symptoms),
         )

@@ -10,7 +10,7 @@ from msgspec import Struct
 from ..errors import CannotCheck
 from ..files import load_json, to_json, write_whole
 from ..protocol.messages import PROTOCOL, Arithmetic, Conventions, request_line
-from ..specification import SPEC
+from ..specification import SPEC, Level
 
 VECTORS_FORMAT = 1
 FROZEN = Path(str(SPEC / "vectors"))
@@ -51,7 +51,9 @@ class Posed(Struct, omit_defaults=True):
     """The same question in another form. One of them is enough."""
 
 
-class Vector(Posed):
+class Vector(Posed, kw_only=True):
+    level: Level
+    """To miss a SHOULD is only a warning."""
     expected: dict[str, Field] = {}
     """By field. A result that is one array is under `result`."""
     catches: list[str] = []

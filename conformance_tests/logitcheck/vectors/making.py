@@ -21,6 +21,7 @@ from ..operations import CHECKS
 from ..protocol.messages import Hello
 from ..protocol.translation import Translation
 from ..running.settings import DEFAULT_CASES, Settings
+from ..specification import requirements
 from .files import Field, Limits, Manifest, Vector
 
 MAX_VECTOR_CASES = 2000
@@ -67,7 +68,8 @@ def _vectors(check: Check, case: Case, sampler: Sampler, used: set[int]) -> Iter
         if not (expected or case.invalid):
             return
         number = _new_id(operation, args, used)
-        yield Vector(number, list(check.requirements), args, case.invalid, first, expected)
+        posed = number, list(check.requirements), args, case.invalid, first
+        yield Vector(*posed, level=requirements()[check.name].level, expected=expected)
         first = first or number
 
 

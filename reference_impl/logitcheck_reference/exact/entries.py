@@ -17,6 +17,7 @@ from ..structure import Array
 
 # The exponent is capped because 1e999999999 would take minutes to write out.
 _NUMBER = re.compile(r"[-+]?(\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?)")
+_NO_NUMBER = ("nan", "na", "inf")
 _QQ_IS_FLINT = sympy.QQ.dtype is fmpq
 
 
@@ -31,11 +32,11 @@ def entry(value: Any) -> sympy.Expr:
         return sympy.Rational(int(value.p), int(value.q))
     if isinstance(value, int | Fraction):
         return sympy.Rational(*value.as_integer_ratio())
-    if isinstance(value, str) and value.isidentifier():
+    if isinstance(value, str) and value.isidentifier() and value.lower() not in _NO_NUMBER:
         return sympy.Symbol(value, real=True)
     if isinstance(value, str | Real | Decimal) and _NUMBER.fullmatch(str(value).strip()):
         return entry(Fraction(str(value)))
-    raise EntryError(f"{value!r} is not a finite number, a symbol's name or a sympy expression")
+    raise EntryError(f"{value!r} is not a finite number or a symbol's name")
 
 
 def read(values: Any, what: str, ndim: int) -> Array:
@@ -47,7 +48,7 @@ def read(values: Any, what: str, ndim: int) -> Array:
     array = np.array(matrix, dtype=object)
     if array.ndim != ndim or not array.size:
         kind = "vector" if ndim == 1 else "matrix with rows of equal length"
-        raise ShapeError(f"expected a non-empty {kind} for the {what}, got shape {array.shape}")
+        raise ShapeError(f"the {what} must be a non-empty {kind}")
     try:
         return each_distinct(entry, array)
     except EntryError as error:

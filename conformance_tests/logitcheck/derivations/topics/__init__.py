@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from ...errors import CannotCheck
 from ..document import Step
 from ..givens import Givens
 from ..setting import Setting, TopicName
@@ -82,3 +83,29 @@ def fitting_topics(setting: Setting) -> list[TopicName]:
         if any(getattr(setting, cue) is not None for cue in topic.cues)
     ]
     return ["saturated"] if "saturated" in cued else cued or ["designs"]
+
+
+_ESTIMATING: set[TopicName] = set(TOPICS) - {"coding", "saturated"}
+_USED_BY: dict[str, set[TopicName]] = {
+    "coefficients": _ESTIMATING,
+    "covariance": _ESTIMATING,
+    "parameters": set(TOPICS) - {"coding", "recoding", "baseline"},
+    "counts": {"saturated"},
+    "totals": {"probabilities"},
+    "new_baseline": {"baseline"},
+    "point": {"contrast", "odds"},
+    "versus": {"odds"},
+    "level": {"odds"},
+    **{name: {"recoding"} for name in ("to_scheme", "to_reference", "source", "target")},
+}
+
+
+def require_all_used(setting: Setting) -> None:
+    """A setting that is silently dropped would leave an example that seems to be about it."""
+    topics = setting.topics or fitting_topics(setting)
+    for name, users in _USED_BY.items():
+        if getattr(setting, name) is not None and users.isdisjoint(topics):
+            raise CannotCheck(
+                f"`{name}` has no part in {' or '.join(topics)}. "
+                f"It serves: {', '.join(sorted(users))}"
+            )

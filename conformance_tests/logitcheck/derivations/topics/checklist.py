@@ -1,5 +1,6 @@
 """The construction checklist, filled in."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from logitcheck_reference import Labelled, exact
@@ -23,14 +24,9 @@ def checklist(givens: Givens) -> Iterator[Step]:
         for logit, names in zip(model.logits, model.columns, strict=True)
     ]
     tied = givens.setting.parameters
-    ties = (
-        "No coefficient is shared."
-        if tied is None
-        else (
-            "They share the parameters "
-            f"{listed(exact.constraint_matrix(model, tied).columns or ())}."
-        )
-    )
+    uses = Counter(name for row in (model.read_parameters(tied) if tied else ()) for name in row)
+    shared = [name for name, count in uses.items() if count > 1]
+    ties = f"Shared: {listed(shared)}." if shared else "No coefficient is shared."
     yield step(
         "2. Each logit has one coefficient for each of its columns. {} {}", " ".join(own), ties
     )

@@ -17,7 +17,7 @@ from ...errors import CannotCheck
 from ..document import Math, Step
 from ..givens import Givens, symbol
 from ..terms import Term, bare, define, equation, name, require_fits, shown, step
-from .common import the_blocks, the_coefficients, the_response
+from .common import listed, the_blocks, the_coefficients, the_response
 
 
 def _weights(probabilities: Any, totals: Any, positions: list[int]) -> Any:
@@ -34,7 +34,7 @@ def probabilities(givens: Givens) -> Iterator[Step]:
     table = fit.probabilities(blocks)
     design, eta = exact.design(model, blocks, "observation"), fit.predictors(blocks, "observation")
     yield from (the_response(givens), the_blocks(givens), the_coefficients(givens))
-    yield step("The numbers of trials are {}.", ", ".join(map(str, totals)), given=True)
+    yield step("Row by row, the number of trials is {}.", listed(totals), given=True)
     d = name("D_obs", design)
     yield step(
         "These are the linear predictors, by observation.",
@@ -70,7 +70,7 @@ def probabilities(givens: Givens) -> Iterator[Step]:
         show=[define("W", Labelled(weights, design.rows, design.rows))],
     )
     yield step(
-        "The information is the design, weighted so.",
+        "These weights and the design give the information.",
         show=[equation(name("I", information), d.T * name("W", weights) * d, shown(information))],
     )
 
@@ -92,6 +92,8 @@ def _table(givens: Givens) -> Any:
 
 def saturated(givens: Givens) -> Iterator[Step]:
     counts, s = _table(givens), givens.setting
+    if s.parameters is not None:
+        raise CannotCheck("a model with shared coefficients is not saturated")
     require_fits(counts.rows * (counts.cols - 1), counts.cols)
     if s.blocks is None and not givens.has_factor:
         groups = [f"g{i + 1}" for i in range(counts.rows)]
@@ -102,6 +104,8 @@ def saturated(givens: Givens) -> Iterator[Step]:
     model, x = givens.model, givens.blocks[0]
     if any(block.values != x.values for block in givens.blocks):
         raise CannotCheck("a saturated model needs the same design in every logit")
+    if exact.rank(x) < x.values.cols:
+        raise CannotCheck("a saturated model needs a nonsingular design, and this one is singular")
     fit = exact.saturated_fit(model, x, counts)
     yield from (the_response(givens), the_blocks(givens))
     yield step(

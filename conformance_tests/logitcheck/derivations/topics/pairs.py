@@ -132,7 +132,7 @@ def odds(givens: Givens) -> Iterator[Step]:
         f"{float(here.level):g}",
         given=True,
     )
-    quantile = name("q", here.quantile)
+    quantile = name("z_crit", here.quantile)
     yield step(
         "The interval needs the standard normal quantile at {}.",
         f"{float(1 + here.level) / 2:g}",
@@ -147,7 +147,7 @@ def odds(givens: Givens) -> Iterator[Step]:
     versus = givens.point("versus")
     second, there = exact.contrast(model, a, b, versus), fit.log_odds(a, b, versus, level)
     yield from _inference(
-        givens, "At the second point", "the odds", name("c_0", second), second, there
+        givens, "At the second point", "the odds", name("c_0", second), second, there, "_0"
     )
     ratio = fit.log_odds_ratio(a, b, point, versus, level)
     difference = name("c", first) - name("c_0", second)
@@ -158,7 +158,7 @@ def odds(givens: Givens) -> Iterator[Step]:
         show=[equation(name("d", vector), difference)],
     )
     yield from _inference(
-        givens, "For the ratio", "the odds ratio", name("d", vector), vector, ratio
+        givens, "For the ratio", "the odds ratio", name("d", vector), vector, ratio, "_d"
     )
     yield step(
         "It is indeed the quotient.",
@@ -171,10 +171,17 @@ def odds(givens: Givens) -> Iterator[Step]:
 
 
 def _inference(
-    givens: Givens, where: str, what: str, c: Term, vector: Labelled[Any], found: Inference
+    givens: Givens,
+    where: str,
+    what: str,
+    c: Term,
+    vector: Labelled[Any],
+    found: Inference,
+    index: str = "",
 ) -> Iterator[Step]:
     fit = givens.estimates
-    estimate, se, q = name("Δ", found.estimate), name("SE", found.se), name("q", found.quantile)
+    estimate, se = name(f"Δ{index}", found.estimate), name(f"SE{index}", found.se)
+    q = name("z_crit", found.quantile)
     spread = (c.T * name("Σ", fit.covariance) * c).of("√")
     yield step(
         f"{where}, the contrast gives the logarithm of {what} and its standard error.",

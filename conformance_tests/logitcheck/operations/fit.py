@@ -50,6 +50,7 @@ def expect(case: Case, precision: Precision) -> Expected:
     errors = np.sqrt(sigma.diagonal())
 
     def within(value: Array, scale: Array) -> Quantity:
+        value = np.where(abs(value) < 1e-30 * scale, 0.0, value)  # Below the certified digits.
         band = around(value, STANDARD_ERRORS * scale)
         return Quantity(value, band, band, scale)
 

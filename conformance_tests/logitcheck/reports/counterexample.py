@@ -68,7 +68,9 @@ def _snippet(exchange: Exchange, launch: Launch, grade: Grade) -> str:
 
 def _python(name: str, value: Any, arithmetic: str) -> str:
     if name in PER_LOGIT:
-        return f"[{', '.join(_array(each, arithmetic) for each in value)}]"
+        arrays = [_array(each, arithmetic) for each in value]
+        alike = len(arrays) > 1 and len(set(arrays)) == 1
+        return f"[{arrays[0]}] * {len(arrays)}" if alike else f"[{', '.join(arrays)}]"
     if name in COUNTS:
         return str(value.tolist()) if arithmetic == "exact" else f"np.array({value.tolist()})"
     if name in ARGUMENT_AXES or (name == "level" and arithmetic == "exact"):

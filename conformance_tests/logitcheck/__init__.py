@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .auditing import audit
     from .derivations import example
-    from .errors import CannotCheck
+    from .errors import CannotCheck, ShouldWarning
     from .pairwise import pairs
     from .regression.pytest_suite import suite
     from .regression.session import run
@@ -18,13 +18,14 @@ if TYPE_CHECKING:
 _HOMES = {
     "CannotCheck": "errors",
     "Report": "reports.report",
+    "ShouldWarning": "errors",
     "audit": "auditing",
     "example": "derivations",
     "pairs": "pairwise",
     "run": "regression.session",
     "suite": "regression.pytest_suite",
 }
-__all__ = ["CannotCheck", "Report", "audit", "example", "pairs", "run", "suite"]
+__all__ = ["CannotCheck", "Report", "ShouldWarning", "audit", "example", "pairs", "run", "suite"]
 
 
 def __getattr__(name: str) -> Any:

@@ -29,7 +29,7 @@ class Examination:
             self.claim, result = judge_coefficients(
                 self._fitting or nearest, truth, self._covariance
             )
-            self.placed = self._covariance and placed(self._covariance, self.claim)
+            self.placed = placed(self._covariance, self.claim) if self._covariance else None
             self.results = [result, *self._spread(result)]
 
     def report(self, strict: bool) -> Audit:

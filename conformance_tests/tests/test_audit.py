@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from sklearn.linear_model import LogisticRegression
 
 import logitcheck
 from logitcheck import CannotCheck, audit
@@ -168,3 +169,35 @@ def test_the_command_line(anes, cli, tmp_path):
     assert [each["diagnosis"] for each in report["results"]] == [None, "variances-only"]
     done = cli(*asked, "--covariance", "b.csv")
     assert (done.returncode, "a covariance is square" in done.stderr) == (2, True)
+    before = (tmp_path / "b.csv").read_bytes()
+    assert cli(*asked, "--json", "b.csv").returncode == 2
+    assert (tmp_path / "b.csv").read_bytes() == before
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(("method", "steps"), [("bfgs", 2), ("bfgs", 8), ("nm", 35), ("lbfgs", 15)])
+def test_numbered_logits_far_from_the_maximum_keep_their_usual_order(anes, method, steps):
+    data = anes[0].assign(PID=anes[0]["PID"].map("ABCDEFG".__getitem__))
+    design = sm.add_constant(data[["selfLR", "age", "income"]])
+    fit = sm.MNLogit(data["PID"], design).fit(method=method, maxiter=steps, disp=0)
+    report = audit(data, FORMULA, fit.params, fit.cov_params())
+    assert list(report.reading.logits.values()) == list("BCDEFG")
+    assert faults(report) == ["not-converged", "not-converged"]
+
+
+@pytest.mark.parametrize("lost", [20, 100])
+def test_a_fit_to_fewer_rows_gets_no_wrong_name(anes, lost):
+    data = anes[0]
+    fit = sm.MNLogit.from_formula(FORMULA, data.sample(len(data) - lost, random_state=0)).fit(
+        disp=0
+    )
+    assert faults(audit(data, FORMULA, fit.params, fit.cov_params())) == [None, None]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("steps", [2, 5, 10, 20])
+def test_the_first_steps_of_an_optimizer_are_not_taken_for_a_ridge(anes, steps):
+    data, terms = anes[0], ["selfLR", "age", "income"]
+    fit = LogisticRegression(C=np.inf, max_iter=steps).fit(data[terms], data["PID"])
+    table = pd.DataFrame(fit.coef_, fit.classes_, terms).assign(Intercept=fit.intercept_)
+    assert faults(audit(data, FORMULA, table)) == ["not-converged"]

@@ -217,7 +217,7 @@ def test_every_format_keeps_labels_as_text(cli, tmp_path):
     )
     assert "<script" not in cli(*asked, "--format", "html").stdout
 
-    assert "would overwrite" in cli(*asked, "--output", "d.csv").stderr
+    assert "named twice" in cli(*asked, "--output", "d.csv").stderr
     done = cli(*asked, "--level", "2", "--output", "plot.svg")
     assert (done.returncode, len(ElementTree.parse(tmp_path / "plot.svg").findall(".//{*}g"))) == (
         2,

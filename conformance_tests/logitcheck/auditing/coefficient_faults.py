@@ -16,7 +16,8 @@ from ..exports.claim import Claim, claims
 from ..exports.covariance import Placed, stackings
 from ..exports.frame import Frame
 from ..exports.terms import Term
-from .comparison import STANDARD_ERRORS, of_coefficients, of_covariance
+from ..judging.precision import STANDARD_ERRORS
+from .comparison import of_coefficients, of_covariance
 from .slope import Slope
 
 _NEAR, _READINGS_TRIED = 0.02, 4
@@ -51,14 +52,23 @@ def unrecognised(slope: Slope, covariance: Placed | None) -> Finding:
     claim = slope.claim
     if is_local(claim):
         return Finding(None, "The other coefficients are right.")
-    sizes = 1 if covariance is None else covariance.values.diagonal() / slope.covariance.diagonal()
     at_zero = -slope.counts.sum() * np.log(slope.counts.shape[1])
-    if slope.log_likelihood < at_zero * (1 + 1e-9) or not 2 / 3 < np.median(sizes) < 3 / 2:
+    if slope.log_likelihood < at_zero * (1 + 1e-9) or (
+        covariance and _is_of_other_data(covariance, slope)
+    ):
         return Finding(None, "Check that the rows, weights and labels are those that were fitted.")
     said = "The likelihood still rises from here, as when an optimizer stops early."
     if covariance is None or not of_covariance(covariance, slope.covariance).agrees:
         said += " A fit to other rows or weights, or with wrong labels, could look the same."
     return Finding("not-converged", said)
+
+
+def _is_of_other_data(covariance: Placed, slope: Slope) -> bool:
+    """A share s of the rows changes every variance by s, and moves each estimate by √s SE."""
+    changes = covariance.values.diagonal() / slope.covariance.diagonal() - 1
+    share, moved = np.median(changes), 2 * slope.shortfall / len(changes)
+    is_even = abs(share) > STANDARD_ERRORS and (changes * share > 0).all()
+    return bool(not -1 / 3 < share < 1 / 2 or (is_even and 1 / 5 < moved / abs(share) < 5))
 
 
 def _match(

@@ -9,8 +9,8 @@ from logitcheck_reference.structure import Array
 
 from ..exports.claim import Claim
 from ..exports.covariance import Placed
+from ..judging.precision import STANDARD_ERRORS
 
-STANDARD_ERRORS = 0.005
 _ALL_DIGITS = 15
 
 

@@ -34,10 +34,14 @@ def recognise(values: Array, slack: Array, slope: Slope) -> Finding | None:
 
 
 def _away(values: Array, slack: Array, slope: Slope) -> float:
-    right, errors = slope.claim.true_covariance, slope.claim.errors
-    if values.ndim == 1:
-        return Comparison(values, slack, errors, errors).worst
-    return Comparison(values, slack, right, np.outer(errors, errors)).worst
+    """From the right covariance, at the maximum or at the exported coefficients."""
+    errors = slope.claim.errors
+    return min(
+        Comparison(values, slack, np.sqrt(right.diagonal()), errors).worst
+        if values.ndim == 1
+        else Comparison(values, slack, right, np.outer(errors, errors)).worst
+        for right in (slope.claim.true_covariance, slope.covariance)
+    )
 
 
 def _suspects(slope: Slope, variances: Array) -> Iterator[tuple[Finding, Array]]:

@@ -1,10 +1,15 @@
 """One audit, from the exported files to its report."""
 
+from contextlib import suppress
+
+from logitcheck_reference import numeric
+
 from ..data.names import listed
 from ..data.study import Study, refusing
 from ..data.summary import summary
+from ..errors import CannotCheck
 from ..exports import Exported
-from ..exports.claim import Claim, claims
+from ..exports.claim import Claim, claims, usual_claims
 from ..exports.coefficients import AnotherModel, read_coefficients
 from ..exports.covariance import Covariance
 from ..exports.frame import Frame
@@ -12,6 +17,7 @@ from ..exports.labels import Labels
 from ..reports.report import Status
 from .comparison import of_coefficients, of_covariance
 from .report import Audit, Conclusion, Result
+from .slope import Slope
 from .verdicts import judge_coefficients, judge_covariance, judge_errors, placed, unjudged
 
 
@@ -27,7 +33,7 @@ class Examination:
             nearest = claims(frames, truth)
             self._fitting = self._those_that_fit(nearest)
             self.claim, result = judge_coefficients(
-                self._fitting or nearest, truth, self._covariance
+                self._fitting or self._likeliest_first(nearest, truth), truth, self._covariance
             )
             self.placed = placed(self._covariance, self.claim) if self._covariance else None
             self.results = [result, *self._spread(result)]
@@ -58,6 +64,23 @@ class Examination:
             and of_covariance(placed(self._covariance, claim), claim.true_covariance).agrees
         ]
         return both or list(fitting.values())
+
+    def _likeliest_first(self, nearest: list[Claim], truth: numeric.Estimates) -> list[Claim]:
+        """Far from the maximum, an odd order of numbered logits can be nearest by chance."""
+        usual = list(filter(self._has_a_place, usual_claims(nearest[0], truth)))
+        if not usual:
+            return nearest
+        best = min(usual, key=lambda claim: Slope(claim).shortfall)
+        return (
+            nearest
+            if Slope(nearest[0]).shortfall < Slope(best).shortfall / 10
+            else [best, *nearest]
+        )
+
+    def _has_a_place(self, claim: Claim) -> bool:
+        with suppress(CannotCheck):
+            return not self._covariance or bool(self._covariance.placements(claim))
+        return False
 
     def _spread(self, coefficients: Result) -> list[Result]:
         results = []

@@ -7,12 +7,13 @@ from itertools import combinations
 import numpy as np
 from scipy.optimize import lsq_linear
 
+from logitcheck_reference import numeric
 from logitcheck_reference.structure import Array, likelihood
 
 from ..exports.claim import Claim
 from .comparison import of_coefficients
 
-_CHUNK, _STRONGEST, _FEW = 20_000, 100, 5
+_CHUNK, _STRONG, _STRONGEST, _FEW = 20_000, 0.1, 100, 5
 _MOST_SHORT, _RELATIVE_GAIN, _MEAN_SCORE = 0.1, 1e-7, 1e-4
 _STALLED_SHORT, _STALLED_GAIN = 0.03, 1e-5
 """nnet also stops on a slow step, which about one fit in fifty takes before the end."""
@@ -23,7 +24,7 @@ class Slope:
         self.claim, self.counts = claim, claim.study.counts
         self.probabilities = claim.estimates().probabilities(claim.blocks).values
         self.score = likelihood.score(claim.model, claim.blocks, self.probabilities, self.counts)
-        self.log_likelihood = float((self.counts * np.log(self.probabilities + 1e-300)).sum())
+        self.log_likelihood = self._log_likelihood(self.probabilities)
 
     def information(self, totals: Array | None = None) -> Array:
         trials = self.counts.sum(axis=1) if totals is None else totals
@@ -45,6 +46,16 @@ class Slope:
     @cached_property
     def covariance(self) -> Array:
         return self.inverse(self.information())
+
+    @property
+    def shortfall(self) -> float:
+        """How far the log-likelihood is below its maximum."""
+        claim = self.claim
+        best = numeric.Estimates.trusting(claim.model, claim.true_values, None)
+        return self._log_likelihood(best.probabilities(claim.blocks).values) - self.log_likelihood
+
+    def _log_likelihood(self, probabilities: Array) -> float:
+        return float((self.counts * np.log(probabilities + 1e-300)).sum())
 
     def outer_products(self, counts: Array) -> Array:
         """The sum, over single observations, of the square of each one's score."""
@@ -92,7 +103,8 @@ class Slope:
         claim, information = self.claim, self.information()
         room = claim.slack + closeness * of_coefficients(claim).worst * claim.errors
         rounding = np.sqrt(information.diagonal() @ claim.slack**2)
-        for name, score, pull in self._pulls(rare=closeness < 0.1):
+        rare = closeness < 0.1
+        for name, score, pull in self._pulls(rare):
             step, shift = self.covariance @ score, self.covariance @ pull
             if np.count_nonzero(pull) < 2 or not shift.any():
                 continue
@@ -103,8 +115,8 @@ class Slope:
             is_near = (np.abs(rest) <= room).all() and lengths[0] <= closeness * lengths[
                 1
             ] + rounding
-            # A first step up the gradient is the limit of an ever stronger ridge.
-            if is_near and 0 < strength < _STRONGEST * self.counts.sum():
+            # An optimizer's first steps look like a very strong ridge, but only roughly.
+            if is_near and 0 < strength < self.counts.sum() * (_STRONGEST if rare else _STRONG):
                 return name.format(strength)
         return None
 

@@ -3,8 +3,8 @@
 from rich.text import Text
 
 from ..data.summary import described
+from ..judging.precision import STANDARD_ERRORS
 from ..reports.terminal import STYLES, Terminal
-from .comparison import STANDARD_ERRORS
 from .report import Audit, Result
 
 

@@ -10,10 +10,11 @@ from logitcheck_reference.structure import Array
 
 from ..exports.claim import Claim
 from ..exports.covariance import Covariance, Placed
+from ..judging.precision import STANDARD_ERRORS
 from ..reports.report import Verdict
 from . import coefficient_faults, covariance_faults
 from .coefficient_faults import Finding
-from .comparison import STANDARD_ERRORS, Comparison, of_coefficients, of_covariance
+from .comparison import Comparison, of_coefficients, of_covariance
 from .report import Result, Worst
 from .slope import Slope
 
@@ -92,6 +93,9 @@ def _judge_spread(part: str, comparison: Comparison, claim: Claim, coefficients:
         verdict: Verdict = "fail" if coefficients.verdict == "fail" else "warn"
         return _result(part, comparison, claim, Finding(coefficients.diagnosis, said), verdict)
     finding = covariance_faults.recognise(comparison.actual, comparison.slack, slope)
+    is_unexplained = coefficients.verdict == "fail" and coefficients.diagnosis is None
+    if is_unexplained and finding and finding.fault == "covariance-estimator":
+        finding = None  # Other rows or weights scale the covariance too.
     return _result(part, comparison, claim, finding, "fail")
 
 

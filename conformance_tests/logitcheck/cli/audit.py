@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..files import to_json, write_whole
+from ..files import require_apart, to_json, write_whole
 from . import model_options as shared
 
 
@@ -25,6 +25,7 @@ def audit(
     json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report.")] = None,
 ) -> None:
     """Check that a fit exported from any software is this model's fit to these data."""
+    require_apart([json], [data, coefficients, covariance])
     with shared.loading():
         from .. import auditing
         from ..auditing.text import show

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import CannotCheck
-from ..files import write_whole
+from ..files import require_apart, write_whole
 from . import model_options as shared
 
 if TYPE_CHECKING:
@@ -76,9 +76,7 @@ def pairs(
 
     if at and points:
         raise CannotCheck("give --at or --points, but not both")
-    inputs = filter(None, [data, points, coefficients, covariance])
-    if output and output.resolve() in [each.resolve() for each in inputs]:
-        raise CannotCheck(f"--output would overwrite {output}, which is read")
+    require_apart([output], [data, points, coefficients, covariance])
     format = format or _format_of(output)
     only = [shared.items(each) for each in pair or ()]
     if any(len(each) != 2 for each in only):

@@ -1,5 +1,6 @@
 """An export under one reading: its numbers beside the true ones, in one order."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -120,3 +121,14 @@ def claims(frames: list[Frame], truth: numeric.Estimates, free: bool = False) ->
         raise frames[0].mismatch()
     found.sort(key=lambda each: round(each[0].cost, 6))
     return [Claim(frame, reading, truth) for reading, frame in found[:12]]
+
+
+def usual_claims(claim: Claim, truth: numeric.Estimates) -> list[Claim]:
+    """Numbered logits in the order of the categories, against the first or the last."""
+    if not (claim.frame.is_free and claim.frame.is_shared):
+        return []
+    first, *others, last = claim.study.categories
+    return [
+        Claim(claim.frame, replace(claim.reading, baseline=baseline, categories=logits), truth)
+        for baseline, logits in ((first, (*others, last)), (last, (first, *others)))
+    ]

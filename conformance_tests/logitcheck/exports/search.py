@@ -16,11 +16,11 @@ from logitcheck_reference import numeric
 from logitcheck_reference.structure import Array
 
 from ..data.variables import Variable
+from ..judging.precision import STANDARD_ERRORS
 from .bases import MAX_PERMUTED, Basis, bases
 from .frame import Frame
 
 _MAX_TRIED, _MAX_ROUNDS, _KEPT = 3000, 40, 6
-_NEAR = 0.005
 _IMPOSSIBLE = 1e12
 
 
@@ -126,7 +126,7 @@ class Search:
         for at, (category, (beta, errors)) in enumerate(targets.items()):
             values, slack = spelled[self._frame.design_of(category)]
             away = np.maximum(np.abs(values - beta) - slack, 0) / errors
-            cost = np.log1p(np.minimum(away / _NEAR, 1e100) ** 2).sum(axis=1)
+            cost = np.log1p(np.minimum(away / STANDARD_ERRORS, 1e100) ** 2).sum(axis=1)
             costs[:, at] = np.where(np.isnan(cost), _IMPOSSIBLE, cost)
         return costs
 

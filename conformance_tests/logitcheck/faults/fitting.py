@@ -11,6 +11,7 @@ from logitcheck_reference.structure import Array, likelihood
 from logitcheck_reference.structure.labels import Response
 from logitcheck_reference.structure.layout import predictor_order, spans
 
+from ..judging.precision import STANDARD_ERRORS
 from .fault import Asked, Fault, each_field
 from .labels import BASELINE_IGNORED
 from .likelihood import INFORMATION_INVERTED, WEIGHTS_IGNORED, WEIGHTS_RESCALED
@@ -163,7 +164,7 @@ def _is_truncated(q: Asked, actual: Fields, right: Fields) -> bool | None:
     matrix, sigma = information(q, actual["coefficients"]), actual["covariance"]
     values, errors = np.linalg.eigvalsh(matrix), np.sqrt(right["covariance"].diagonal())
     if (np.abs(sigma - np.linalg.inv(matrix)) < 0.05 * np.outer(errors, errors)).all():
-        moved = np.abs(actual["coefficients"] - right["coefficients"]) > 0.005 * errors
+        moved = np.abs(actual["coefficients"] - right["coefficients"]) > STANDARD_ERRORS * errors
         return False if moved.any() else None
     collapsed = np.sqrt(np.abs(sigma.diagonal())) + 1e-6 * errors
     return any(

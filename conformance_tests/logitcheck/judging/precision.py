@@ -9,6 +9,8 @@ from ..protocol.messages import Arithmetic
 
 ELEMENTARY = 8
 """exp, log and the normal quantile are taken to be good to this many unit roundoffs."""
+STANDARD_ERRORS = 0.005
+"""How near the maximum of the likelihood a fit must come."""
 
 
 @functools.cache

@@ -19,10 +19,9 @@ from ..checks import Refusal, Sampled, Sequel, Worked
 from ..checks.check import Draw
 from ..checks.spoilers import UNEQUAL_ROWS, unknown
 from ..judging.operation import Operation
-from ..judging.precision import Precision
+from ..judging.precision import STANDARD_ERRORS, Precision
 from ..judging.quantity import Expected, Quantity, around, floats
 
-STANDARD_ERRORS = 0.005
 FORMS = ("rows", "counts", "weights")
 _CERTAIN = 1e-6
 _MAX_LOGIT, _MAX_LOGIT_VARIANCE, _MAX_CONDITION = 5, 16, 2e3

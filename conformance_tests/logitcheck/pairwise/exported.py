@@ -2,12 +2,12 @@
 
 from logitcheck_reference import numeric
 
-from ..auditing.comparison import STANDARD_ERRORS
 from ..auditing.examination import Examination
 from ..data.study import Study, refusing
 from ..errors import CannotCheck
 from ..exports import Exported
 from ..exports.frame import Design
+from ..judging.precision import STANDARD_ERRORS
 
 _DELIBERATE = ("hidden-penalty", "covariance-estimator", "weights-ignored", "weights-rescaled")
 _UNEXPLAINED = (None, "not-converged")

@@ -222,7 +222,8 @@ class Sampler(Numbers):
             if self.tier not in ("dyadic", "patterned", "cancelling"):
                 spread *= 1 + self.entries(size) / 8
         if self.tier == "scaled":
-            spread *= 2.0 ** self.choice(self.by_precision([-36, -24, -14, -8, 0, 3], [-8, 0]))
+            exponents = self.by_precision([-36, -8, -30, 0, -24, 3, -14], [-8, 0])
+            spread *= 2.0 ** self.in_rotation("spread", exponents)
         covariance: Array = sigma * np.outer(spread, spread) + 0.0
         return covariance
 

@@ -162,7 +162,21 @@ def draw(sampler: Sampler, form: str | None = None) -> Args:
         return _single_observations(sampler) | {"form": form}
     high = sampler.choice([3, 4, 9, 200] if form in ("weights", "counts") else [3, 4])
     args = _problem(sampler, width + sampler.random.randint(1, 4), (1, high))
+    args |= _coincidence(sampler, args)
     return in_form(args, form) if form else args
+
+
+def _coincidence(sampler: Sampler, args: Args) -> Args:
+    """What a designed experiment has, and a random table seldom does."""
+    counts = args["counts"].copy()
+    match sampler.in_rotation("coincidence", ["none", "replicate", "none", "balanced", "none"]):
+        case "replicate":
+            rows = [*range(len(counts)), sampler.random.randrange(len(counts))]
+            return {"blocks": [block[rows] for block in args["blocks"]], "counts": counts[rows]}
+        case "balanced":
+            totals = counts.sum(axis=0)
+            counts[-1] += totals.max() - totals
+    return {"counts": counts}
 
 
 def draw_table(sampler: Sampler) -> Args:

@@ -41,7 +41,8 @@ def process(folder: str, *arguments: object) -> tuple[float, str]:
     """Its time and output. Bytecode is cached for both sides, as it is once installed."""
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
     start = time.perf_counter()
-    output = subprocess.check_output([sys.executable, *map(str, arguments)], env=environment)
+    command = [sys.executable, *map(str, arguments)]
+    output = subprocess.check_output(command, env=environment, stderr=subprocess.DEVNULL)
     return time.perf_counter() - start, output.decode()
 
 

@@ -52,6 +52,7 @@ SAME = {
     "spaces": CLEAN.replace(",", " , "),
     "capitals": CLEAN.replace("mode,", "MODE,"),
     "typographic minus signs": CLEAN.replace("-", "−"),
+    "no-break spaces": CLEAN.replace("à pied", "à\N{NO-BREAK SPACE}pied", 5),
     "a separate accent": CLEAN.replace("à", unicodedata.normalize("NFD", "à"), 5),
 }
 

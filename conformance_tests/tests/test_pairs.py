@@ -242,3 +242,14 @@ def test_what_is_not_needed_is_not_loaded(tmp_path, arguments, unloaded):
     command = [sys.executable, "-X", "importtime", "-m", "logitcheck", *arguments]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert not unloaded & {line.split()[-1] for line in done.stderr.splitlines()}
+
+
+def test_csv_keeps_a_label_as_it_is_but_for_control_characters(cli, tmp_path):
+    joined = "می\u200cروم"
+    (tmp_path / "d.csv").write_text(f"y,n\n{joined},3\n\x1b[2Jb,4\nc,5\n")
+    done = cli("pairs", "d.csv", "--formula", "y ~ 1", "--weights", "n", "--format", "csv")
+    assert {row["a"] for row in csv.DictReader(io.StringIO(done.stdout))} == {
+        joined,
+        r"\x1b[2Jb",
+        "c",
+    }

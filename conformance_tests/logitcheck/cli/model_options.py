@@ -48,16 +48,17 @@ def loading() -> Iterator[None]:
 
 @contextmanager
 def showing_work(data: Path) -> Iterator[Callable[[str, int, int], None]]:
-    """The usual progress. For a large file, a log also gets a line as each stage begins."""
+    """The usual progress. For a large file, a log also gets a line for each quarter."""
     from .progress import showing_progress
 
     is_large = os.path.isfile(data) and os.path.getsize(data) > _LARGE_BYTES
-    begun = set()
+    logged = set()
 
     def told(doing: str, done: int, total: int) -> None:
-        if is_large and doing not in begun and not sys.stderr.isatty():
-            begun.add(doing)
-            print(f"{done / total:4.0%} {doing}", file=sys.stderr)
+        quarter = doing, 4 * done // total
+        if is_large and quarter not in logged and not sys.stderr.isatty():
+            logged.add(quarter)
+            print(f"{doing}: {done / total:.0%}", file=sys.stderr)
         progress(doing, done, total)
 
     with showing_progress() as progress:

@@ -12,8 +12,8 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
 def tidied(text: str) -> str:
-    """An accent is the same, whether it is typed with its letter or after it."""
-    return unicodedata.normalize("NFC", text.strip())
+    """What looks the same is: a no-break space and a space, an accent with its letter or after."""
+    return unicodedata.normalize("NFC", text.strip()).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def alike(labels: Sequence[str]) -> list[str]:

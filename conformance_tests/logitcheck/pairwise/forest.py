@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-import jinja2
 from rich.cells import cell_len, set_cell_size
 
 from ..errors import CannotCheck
+from ..reports.markup import templates
 from .formats import headings, one_line, preamble
 from .odds import Odds
 
@@ -28,14 +28,7 @@ def as_html(odds: Odds) -> str:
 def _render(template: str, odds: Odds) -> str:
     if (rows := len(odds.one_way())) > MAX_ROWS:
         raise CannotCheck(f"{rows} pairs are past the limit of {MAX_ROWS} for a plot")
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    return environment.get_template(template).render(_drawing(odds)) + "\n"
+    return templates(__package__).get_template(template).render(_drawing(odds)) + "\n"
 
 
 def _drawing(odds: Odds) -> dict[str, Any]:

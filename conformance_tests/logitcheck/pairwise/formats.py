@@ -1,6 +1,7 @@
 """The odds as a table to read, as CSV and as JSON."""
 
 import io
+import re
 
 import msgspec
 import numpy as np
@@ -70,8 +71,15 @@ def as_csv(odds: Odds) -> str:
     frame, text = odds.frame(), io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     for row in [tuple(frame.columns), *frame.itertuples(index=False, name=None)]:
-        writer.writerow([one_line(cell) if isinstance(cell, str) else cell for cell in row])
+        writer.writerow(
+            [_without_controls(cell) if isinstance(cell, str) else cell for cell in row]
+        )
     return text.getvalue()
+
+
+def _without_controls(text: str) -> str:
+    """Joiners, which Persian and emoji need, stay, so that a label still matches the data's."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda control: one_line(control[0]), text)
 
 
 def as_json(odds: Odds) -> str:

@@ -2,19 +2,13 @@
 
 import jinja2
 
-from ...reports.text import safe
+from ...reports.markup import templates
 from ..document import Document, Grid, Math
 from .text import OPERATORS, lines_of
 
 
 def _template() -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "."),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: safe(value) if type(value) is str else value,
-    )
+    environment = templates(__package__, ".")
     environment.tests |= {
         "grid": lambda x: isinstance(x, Grid),
         "math": lambda x: isinstance(x, Math),

@@ -201,3 +201,10 @@ def test_the_first_steps_of_an_optimizer_are_not_taken_for_a_ridge(anes, steps):
     fit = LogisticRegression(C=np.inf, max_iter=steps).fit(data[terms], data["PID"])
     table = pd.DataFrame(fit.coef_, fit.classes_, terms).assign(Intercept=fit.intercept_)
     assert faults(audit(data, FORMULA, table)) == ["not-converged"]
+
+
+def test_a_lasso_whose_zeros_are_not_exact_is_named(anes):
+    model = sm.MNLogit.from_formula(FORMULA, anes[0])
+    fit = model.fit_regularized(alpha=8, trim_mode="off", disp=0)
+    assert 0 < fit.params.abs().min(axis=None) < 1e-6
+    assert faults(audit(anes[0], FORMULA, fit.params)) == ["hidden-penalty"]

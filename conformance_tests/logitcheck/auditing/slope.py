@@ -11,6 +11,7 @@ from logitcheck_reference import numeric
 from logitcheck_reference.structure import Array, likelihood
 
 from ..exports.claim import Claim
+from ..judging.precision import STANDARD_ERRORS
 from .comparison import of_coefficients
 
 _CHUNK, _STRONG, _STRONGEST, _FEW = 20_000, 0.1, 100, 5
@@ -139,8 +140,10 @@ class Slope:
             return
         for shape in shapes:
             yield ridge + " on standardized predictors", self.score, shape * spreads**2
-        for signs in (np.sign(beta), np.sign(beta) * (spreads > 0)):
-            yield "a lasso penalty of strength {:.3g}", self.score * (beta != 0), signs
+        # An optimizer leaves the lasso's zeros only nearly 0.
+        active = np.abs(beta) > STANDARD_ERRORS * claim.errors
+        for pulled in (active, active * (spreads > 0)):
+            yield "a lasso penalty of strength {:.3g}", self.score * active, np.sign(beta) * pulled
         yield "bias reduction (Firth's penalty)", self.score, -self._jeffreys()
 
     def _jeffreys(self) -> Array:

@@ -1,6 +1,6 @@
 """Measures what the suite catches, what it names, and whether it ever accuses a right candidate.
 
-`python conformance_tests/benchmarks/power.py [catalogue] [blind] [right]`
+`python conformance_tests/benchmarks/power.py [catalogue] [blind] [right] [audit]`
 """
 
 import os
@@ -22,6 +22,7 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from candidates import CONFORMING, UNASKED, WRONG, blind, right_conventions, right_routes
+from candidates.exports import MAKERS, audited
 from logitcheck.cases.sampler import Sampler
 from logitcheck.diagnosis.naming import predict
 from logitcheck.faults import FAULTS
@@ -173,7 +174,20 @@ def right(pool: ProcessPoolExecutor, answers: int) -> Iterable[str]:
     return accusations
 
 
-PARTS = {"catalogue": catalogue, "blind": written_blind, "right": right}
+def exports(pool: ProcessPoolExecutor, _: int) -> Iterable[str]:
+    jobs = [(name, *each) for name in MAKERS for each in enumerate((300, 600, 1000), 41)]
+    cases = [each for found in pool.map(audited, *zip(*jobs, strict=True)) for each in found]
+    for kind, is_wrong in ("right", False), ("wrong", True):
+        statuses = Counter(each.status for each in cases if bool(each.fault) == is_wrong)
+        print(f"{statuses.total()} exports of {kind} fits, by exit status: {dict(statuses)}")
+    print(f"  {sum(each.said == each.fault != '' for each in cases):4} wrong ones named as listed")
+    for each in cases:
+        if each.said != each.fault:
+            print(f"       {each.name} ({each.fault or 'right'}): {each.said or each.status}")
+    yield from (f"accused {each.name}" for each in cases if each.status == 1 and not each.fault)
+
+
+PARTS = {"catalogue": catalogue, "blind": written_blind, "right": right, "audit": exports}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +13,10 @@ import statsmodels.api as sm
 from sklearn.linear_model import LogisticRegression
 
 import logitcheck
+from candidates.exports import MAKERS, audited
 from logitcheck import CannotCheck, audit
 from logitcheck.faults import FAULTS
 
-HERE = Path(__file__).parent
 FORMULA = "PID ~ selfLR + age + income"
 R_PACKAGES = "for (name in c('jsonlite', 'nnet', 'VGAM', 'mgcv', 'brglm2')) find.package(name)"
 
@@ -33,29 +32,18 @@ def faults(report):
     return [result.diagnosis for result in report.results if result.verdict == "fail"]
 
 
-@pytest.mark.parametrize(
-    "maker",
-    [(sys.executable, "make_exports.py"), ("Rscript", "make_exports.R")],
-    ids=["Python", "R"],
-)
-def test_right_exports_pass_and_wrong_ones_are_named(maker, tmp_path, monkeypatch):
-    program, script = maker
-    if program == "Rscript" and (
-        not shutil.which(program) or subprocess.run([program, "-e", R_PACKAGES]).returncode
+@pytest.mark.parametrize("language", MAKERS)
+def test_right_exports_pass_and_wrong_ones_are_named(language):
+    if language == "R" and (
+        not shutil.which("Rscript") or subprocess.run(["Rscript", "-e", R_PACKAGES]).returncode
     ):
         pytest.skip("R with nnet, VGAM, mgcv and brglm2 is not installed")
-    monkeypatch.chdir(tmp_path)
-    subprocess.run([program, HERE / script, "2", "500"], check=True)
-    cases = list(map(json.loads, Path("cases.jsonl").read_text("utf-8").splitlines()))
-    found, expected = [], []
-    for case in cases:
-        files = case["coefficients"], case.get("covariance")
-        report = audit(case["data"], case["formula"], *files, **case["options"] or {})
-        fault = next(iter(faults(report)), "") or "unnamed" * report.exit_status
-        found.append((case["name"], report.exit_status, fault, report.other_readings))
-        expected.append((case["name"], int(bool(case["fault"])), case["fault"], []))
+    cases = audited(language, 2, 500)
     assert len(cases) > 60
-    assert found == expected
+    assert cases == [
+        each._replace(status=int(bool(each.fault)), said=each.fault, other_readings=0)
+        for each in cases
+    ]
 
 
 def test_every_fault_can_be_explained():
@@ -65,7 +53,7 @@ def test_every_fault_can_be_explained():
     named = set(re.findall(r'"([a-z]+(?:-[a-z]+)+)"', sources))
     assert len(named) > 20
     assert named <= FAULTS.keys()
-    page = (HERE.parents[1] / "docs/audit.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/audit.md").read_text("utf-8")
     assert [name for name in named if f"`{name}`" not in page] == []
 
 

@@ -18,7 +18,7 @@ from ..exports.frame import Frame
 from ..exports.terms import Term
 from ..judging.precision import STANDARD_ERRORS
 from .comparison import of_coefficients, of_covariance
-from .slope import Slope
+from .slope import CLOSE, Slope
 
 _NEAR, _READINGS_TRIED = 0.02, 4
 
@@ -167,7 +167,7 @@ def _other_counts(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Fi
 
 def _penalized(nearest: list[Claim], truth: numeric.Estimates) -> Iterator[Finding]:
     slopes = [Slope(claim) for claim in nearest[:_READINGS_TRIED]]
-    for slope, closeness in [*((each, 0.05) for each in slopes), (slopes[0], slopes[0].loosest)]:
+    for slope, closeness in [*((each, CLOSE) for each in slopes), (slopes[0], slopes[0].loosest)]:
         if penalty := slope.penalty(closeness):
             yield Finding("hidden-penalty", f"These coefficients come from {penalty}.", slope.claim)
 

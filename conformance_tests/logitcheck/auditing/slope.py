@@ -14,6 +14,8 @@ from ..exports.claim import Claim
 from ..judging.precision import STANDARD_ERRORS
 from .comparison import of_coefficients
 
+CLOSE = 0.05
+"""The share of the distance to the maximum that a penalty may leave unexplained."""
 _CHUNK, _STRONG, _STRONGEST, _FEW = 20_000, 0.1, 100, 5
 _MOST_SHORT, _RELATIVE_GAIN, _MEAN_SCORE = 0.1, 1e-7, 1e-4
 _STALLED_SHORT, _STALLED_GAIN = 0.03, 1e-5
@@ -99,12 +101,17 @@ class Slope:
             return 0.1
         return 0.5 if of_coefficients(self.claim).worst <= 2 * _MOST_SHORT else 0.2
 
+    @property
+    def is_penalized(self) -> bool:
+        """With few coefficients, one of the rarer penalties would too often fit by chance."""
+        return bool(self.penalty(self.loosest) or (len(self.score) > _FEW and self.penalty(CLOSE)))
+
     def penalty(self, closeness: float) -> str | None:
         """The penalty whose pull balances the score, to this share of the distance."""
         claim, information = self.claim, self.information()
         room = claim.slack + closeness * of_coefficients(claim).worst * claim.errors
         rounding = np.sqrt(information.diagonal() @ claim.slack**2)
-        rare = closeness < 0.1
+        rare = closeness <= CLOSE
         for name, score, pull in self._pulls(rare):
             step, shift = self.covariance @ score, self.covariance @ pull
             if np.count_nonzero(pull) < 2 or not shift.any():

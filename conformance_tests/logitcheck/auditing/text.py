@@ -29,7 +29,10 @@ def show(audit: Audit, terminal: Terminal) -> None:
     caveat = f", but the {' and '.join(untested)} went unchecked" * (
         audit.conforms and bool(untested)
     )
-    terminal.say(f"\n{audit.status.capitalize()}{caveat}.", style="bold")
+    warned = audit.conforms and any(each.verdict == "warn" for each in audit.results)
+    terminal.say(
+        f"\n{audit.status.capitalize()}{' with a warning' * warned}{caveat}.", style="bold"
+    )
 
 
 def _show_result(result: Result, terminal: Terminal) -> None:

@@ -45,10 +45,11 @@ def judge_coefficients(
         return claim, _result("coefficients", of_coefficients(claim), claim)
     slope = Slope(claim)
     verdict: Verdict = "fail"
-    if slope.stopped_as_usual() and not (
-        coefficient_faults.is_local(claim) or slope.penalty(slope.loosest)
-    ):
-        said = "An optimizer may stop here at its default tolerance. Tighten it for more digits."
+    if slope.stopped_as_usual() and not (coefficient_faults.is_local(claim) or slope.is_penalized):
+        said = (
+            "An optimizer may stop here at its default tolerance, which can hide a mild penalty. "
+            "Tighten it for more digits."
+        )
         finding, verdict = Finding("not-converged", said), "warn"
     elif found := coefficient_faults.recognise(nearest, truth):
         claim, finding = found.claim or claim, found

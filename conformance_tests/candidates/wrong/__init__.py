@@ -1,6 +1,6 @@
 """Wrong implementations, written without sight of how the suite makes its cases."""
 
-from . import corners, fitting, inference, likelihood, maps, porting, structure
+from . import corners, fitting, inference, likelihood, maps, porting, slips, structure
 from .registry import WRONG, Wrong
 
 __all__ = [
@@ -12,5 +12,6 @@ __all__ = [
     "likelihood",
     "maps",
     "porting",
+    "slips",
     "structure",
 ]

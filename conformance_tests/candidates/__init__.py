@@ -19,7 +19,7 @@ CONVENTIONS = {
 }
 CONFORMING = {"expands_variance_of_difference"}
 """Written as wrong, yet within the specification: its bounds allow for terms that cancel."""
-UNASKED = {"residual_measured_against_whole_target"}
+UNASKED = {"residual_measured_against_whole_target", "span_confirmed_by_default_allclose"}
 """Wrong only on designs that miss a span by a small margin, which are never asked."""
 # The right candidates import their helpers as siblings, as they do under `logitcheck run`.
 sys.path.append(str(RIGHT_FOLDER))

@@ -1,3 +1,4 @@
+from functools import wraps
 from itertools import count
 from types import SimpleNamespace
 
@@ -8,6 +9,7 @@ from candidates import blind, right_conventions
 from logitcheck.adapters import reference
 from logitcheck.diagnosis.shrinking import MAX_CALLS
 from logitcheck.faults import FAULTS
+from logitcheck.faults.fault import each_field
 from logitcheck.faults.mutants import mutant
 
 
@@ -159,3 +161,39 @@ def test_a_failure_that_never_returns_is_not_given_a_name(check):
     (problem,) = check(permutation=permutation).problems
     assert problem.diagnosis is None
     assert "did not fail again" in problem.explanation
+
+
+@pytest.mark.parametrize(
+    ("operation", "wrap"),
+    [
+        ("permutation", lambda p: (np.asarray(p) == 1).tolist()),
+        ("predictors", lambda eta: eta[:, None]),
+        ("contrast", lambda c: c[None]),
+        ("wald", lambda fields: {name: [[value]] for name, value in fields.items()}),
+    ],
+)
+def test_a_right_answer_in_another_wrapping_passes(check, operation, wrap):
+    right = getattr(reference, operation)
+    report = check(**{operation: wraps(right)(lambda **args: wrap(right(**args)))}, cases=30)
+    assert (report.conforms, report.problems) == (True, [])
+
+
+def test_an_absolute_tolerance_on_eigenvalues_is_explained(check):
+    @wraps(reference.wald)
+    def wald(**args):
+        if np.linalg.eigvalsh(args["covariance"])[0] < -1e-14:
+            raise ValueError("indefinite")
+        return reference.wald(**args)
+
+    problem = check(wald=wald).problems[0]
+    assert (problem.verdict, "singular" in problem.explanation) == ("fail", True)
+
+
+def test_fifteen_digits_are_one_problem(check):
+    def rounding(right):
+        shorten = np.vectorize(lambda x: float(f"{x:.15g}"))
+        return wraps(right)(lambda **args: each_field(right(**args), shorten))
+
+    names = ("design", "coding", "contrast", "recode", "wald")
+    report = check(**{name: rounding(getattr(reference, name)) for name in names})
+    assert [problem.diagnosis for problem in report.problems] == ["output-rounded"]

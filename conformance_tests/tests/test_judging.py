@@ -150,13 +150,16 @@ def graded(result, args=WALD, precision=DOUBLE, operation="wald"):
     [
         (2, Grade.RIGHT),
         (2 + 1e-15, Grade.RIGHT),
+        ([2], Grade.RIGHT),
+        ([[2]], Grade.RIGHT),
+        ([[3]], Grade.WRONG),
         (2 + 1e-12, Grade.IMPRECISE),
         (2 - 1e-9, Grade.IMPRECISE),
         (2 + 2e-9, Grade.WRONG),
         (2 - 2e-9, Grade.WRONG),
         *[
             (odd, Grade.WRONG)
-            for odd in ("nan", "inf", "-inf", None, True, [2], "2.0", {}, 10**400)
+            for odd in ("nan", "inf", "-inf", None, True, [2, 2], [], "2.0", {}, 10**400)
         ],
     ],
 )

@@ -155,6 +155,8 @@ class Sampler(Numbers):
         )
         if self.tier == "nearly":
             arrays[odd] = self.nudged(common)
+        elif self.in_rotation("same summaries", [False, False, True]):
+            arrays[odd] = np.roll(common, 1, axis=0)
         elif self.chance(0.6):
             arrays[odd] = make(widths[0])
         else:

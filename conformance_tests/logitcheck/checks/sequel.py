@@ -13,6 +13,7 @@ from .check import Draw, Trial
 from .sampled import Sampled
 
 _SHAPES = [(2, 2), (1, 3, 2), (2, 2, 2), (3, 2)]
+_ROLES = [("a", "b"), ("point", "versus"), ("source", "target")]
 _TALL = 512
 
 
@@ -40,7 +41,11 @@ class Sequel(Sampled):
                 yield self.trial(case)
 
     def _changes(self, sampler: Sampler, args: Args) -> Iterator[Args]:
-        """One entry of each argument, then each whole argument, then nothing, then the widths."""
+        """A swap and back, an entry of each argument, each whole argument, nothing, the widths."""
+        for first, second in _ROLES:
+            if first in args and second in args:
+                yield {first: args[second], second: args[first]}
+                yield {first: args[first], second: args[second]}
         for name, value in args.items():
             if (changed := _with_one_entry_changed(value, name, sampler)) is not None:
                 yield {name: changed}

@@ -14,10 +14,17 @@ from ..judging.quantity import WHOLE
 from ..reports.tables import label, misses
 
 _CLOSE = 1e-6
+_SINGULAR = (
+    "Each covariance that it refuses is singular, or nearly so, which is valid. A test for "
+    "indefiniteness needs a tolerance relative to the largest eigenvalue."
+)
 
 
 def describe(shown: Exchange, others: Sequence[Exchange]) -> str:
     """What holds in every failing case, and where the errors lie in the one that is shown."""
+    if shown.refusal is not None:
+        refused = [each for each in (shown, *others) if each.refusal is not None]
+        return _SINGULAR * all(map(_has_a_singular_covariance, refused))
     grade = max(shown.worst().grade, Grade.IMPRECISE)
     wrong = [name for name in shown.expected if shown.marks[name].grade >= grade]
     if not wrong or misses(shown, wrong[0], grade) is None:
@@ -39,6 +46,13 @@ def describe(shown: Exchange, others: Sequence[Exchange]) -> str:
     if right := [field for field in shown.answer if shown.marks[field].grade is Grade.RIGHT]:
         sentences.append(f"In the case below, it is right in {', '.join(f'`{f}`' for f in right)}.")
     return " ".join([*sentences, *_location(shown, name, grade)])
+
+
+def _has_a_singular_covariance(exchange: Exchange) -> bool:
+    if (sigma := exchange.case.floats.get("covariance")) is None:
+        return False
+    eigenvalues = np.linalg.eigvalsh(sigma)
+    return bool(eigenvalues[0] <= 1e-9 * eigenvalues[-1])
 
 
 def _excess(exchange: Exchange, name: str, grade: Grade) -> float:
@@ -66,7 +80,7 @@ def _patterns(exchange: Exchange, name: str, grade: Grade) -> Iterator[str]:
         yield "has the wrong sign"
     peak = np.unravel_index(np.abs(right).argmax(), right.shape)
     factor = actual[peak] / right[peak]
-    if factor and close(actual, factor * right):
+    if factor and abs(factor - 1) > 1e-9 and close(actual, factor * right):
         yield f"is {factor:.10g} times the right value"
     shift = (actual - right)[wrong].flat[0]
     if close(actual, right + shift):

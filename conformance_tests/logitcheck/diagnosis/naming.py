@@ -142,6 +142,12 @@ class Namer:
         """A form that is already confirmed, and that nothing in these failures speaks against."""
         return next(iter(_consistent(self._confirmed, failures, needed=int(certain))), None)
 
+    def extend(self, failures: Sequence[Evidence]) -> Form | None:
+        """A confirmed form's twin in another operation, if it reproduces these failures."""
+        confirmed = {(form.fault, form.name) for form in self._confirmed}
+        twins = [form for form in _forms_for(failures) if (form.fault, form.name) in confirmed]
+        return next(iter(_consistent(twins, failures, min(len(failures), _CONFIRMATIONS))), None)
+
     def _confirm(self, suspects: list[Form], evidence: Evidence) -> Form | None:
         """Ask fresh cases on which a suspect goes wrong, and see whether the candidate follows."""
         check, fields = _source_of_cases(evidence.check), evidence.finding.fields

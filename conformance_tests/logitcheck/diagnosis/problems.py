@@ -80,7 +80,9 @@ def find_problems(
         progress("diagnosing", done, len(nameable))
         each.form = namer.name(each.tally.failures)
     for each in nameable:
-        each.form = each.form or namer.recall(each.tally.failures)
+        each.form = (
+            each.form or namer.recall(each.tally.failures) or namer.extend(each.tally.failures)
+        )
     for each in broken:
         if entry := known.get(each.tally.requirement.id):
             # A name that an earlier run confirmed stands until an answer speaks against it.

@@ -70,9 +70,11 @@ def _looks_rounded(q: Asked, actual: Fields, right: Fields) -> bool | None:
     error = np.abs(wrong - true) - 1e-13 * np.abs(true)
     for places in range(2, 16):
         ends = (np.abs(wrong.round(places) - wrong) <= 1e-15 * np.abs(wrong)).all()
-        if ends and (error <= 0.501 * 10.0**-places).all():
+        if ends and places < 13 and (error <= 0.501 * 10.0**-places).all():
             return True if wrong[error > 0].any() else None
-        close = (error <= 0.501 * 10.0 ** (1 - places) * np.abs(true)).all()
+        # Past nine digits, the candidate's own rounding errors can be the larger part.
+        own = 1e-9 * np.abs(true).max(initial=0)
+        close = (error <= 0.501 * 10.0 ** (1 - places) * np.abs(true) + own).all()
         if close and (_significant(wrong, places) == wrong).all():
             return True
     return False
@@ -81,7 +83,8 @@ def _looks_rounded(q: Asked, actual: Fields, right: Fields) -> bool | None:
 OUTPUT_ROUNDED = Fault(
     "output-rounded",
     "The answer is rounded to a fixed number of digits, often by the code that writes the JSON.",
-    'Write 17 significant digits. R\'s jsonlite writes 4 decimals: use sprintf("%.17g").',
+    "Write 17 significant digits. R's jsonlite writes 4 decimals, or 15 digits with digits = NA: "
+    'use sprintf("%.17g").',
 )
 OUTPUT_ROUNDED.vary(
     GIVING_FRACTIONS,

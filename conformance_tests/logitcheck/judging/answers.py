@@ -69,6 +69,8 @@ def _number(entry: Any, exact: bool) -> Any:
     kind = type(entry)
     if entry is None:
         return math.nan
+    if kind is bool:
+        return _number(int(entry), exact)
     if kind is str and entry.lower() in _NOT_FINITE:
         return _NOT_FINITE[entry.lower()]
     if kind is str and len(entry) > MAX_DIGITS:

@@ -89,9 +89,16 @@ class Exchange:
             return Mark(Grade.WRONG, f"answered {error}")
         if quantity is None:
             return Mark(Grade.UNJUDGED, "there is no figure to compare with")
+        if _is_boxed(actual, quantity.value):
+            actual = actual.reshape(quantity.value.shape)
         if actual.shape == quantity.value.shape:
             actual = self.answer[name] = self.translation.back(actual, self.operation.result[name])
         return mark(quantity, actual, self.precision)
+
+
+def _is_boxed(actual: Array, right: Array) -> bool:
+    """A number as a 1 × 1 matrix, or a vector as a column or a row, as products give them."""
+    return actual.ndim > right.ndim and actual.size == right.size == max(actual.shape)
 
 
 def unasked(candidate: Candidate, operation: Operation, case: Case) -> Exchange:

@@ -57,9 +57,12 @@ def draw(sampler: Sampler) -> Args:
     if sampler.tier in ("dyadic", "patterned") and sampler.special(0.6):
         logit = max(range(len(names)), key=lambda j: len(names[j]))
         block, twin = args["blocks"][logit], sampler.random.randrange(max(len(names[logit]) - 1, 1))
-        if sampler.chance(0.5):
-            names[logit][twin] = "cancels"
-            block[:, -1] = 0.0 - block[:, twin]
+        match sampler.in_rotation("twins", ["cancel", "any", "indicators"]):
+            case "cancel":
+                names[logit][twin] = "cancels"
+                block[:, -1] = 0.0 - block[:, twin]
+            case "indicators":
+                args["blocks"] = [(each >= 0) * 1.0 for each in args["blocks"]]
         names[logit][-1] = names[logit][twin]
     return args | {"parameters": names}
 

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import numpy as np
+
 from logitcheck_reference.structure.design import stack
 from logitcheck_reference.structure.layout import observation_order
 
@@ -26,7 +28,12 @@ DESIGN = Operation("design", {WHOLE: ("stacked row", "coefficient")}, expect)
 def draw(sampler: Sampler, rows: str | None = None) -> Args:
     widths = sampler.shape.widths
     sampler.at_most(_MAX_ENTRIES // (len(widths) * sum(widths)))
-    return {"blocks": sampler.blocks(), "rows": rows or sampler.rows()}
+    blocks = sampler.blocks()
+    if sampler.tier == "graded" and sampler.in_rotation("far apart", [True, False]):
+        # Copying loses nothing, even where the columns' units are further apart than all digits.
+        reach = sampler.by_precision(2.0**32, 2.0**14)
+        blocks = [block * np.resize([reach, 1 / reach], block.shape[1]) for block in blocks]
+    return {"blocks": blocks, "rows": rows or sampler.rows()}
 
 
 def row_order(sampler: Sampler) -> Relation:

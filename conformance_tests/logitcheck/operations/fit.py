@@ -160,10 +160,20 @@ def draw(sampler: Sampler, form: str | None = None) -> Args:
     width = _sizes(sampler)
     if form in (None, "rows") and sampler.chance(0.3) and len(sampler.shape.widths) < 5:
         return _single_observations(sampler) | {"form": form}
+    if form == "counts" and sampler.in_rotation("partly saturated", [False, False, False, True]):
+        return in_form(_partly_saturated(sampler), form)
     high = sampler.choice([3, 4, 9, 200] if form in ("weights", "counts") else [3, 4])
     args = _problem(sampler, width + sampler.random.randint(1, 4), (1, high))
     args |= _coincidence(sampler, args)
     return in_form(args, form) if form else args
+
+
+def _partly_saturated(sampler: Sampler) -> Args:
+    """The first logit has a coefficient for each row. Where they may, the others have fewer."""
+    shape, shared = sampler.shape, sampler.conventions.blocks == "shared"
+    widths = (2, *(2 if shared else 1 for _ in shape.widths[1:]))
+    sampler.shape = replace(shape, widths=widths, shared=shared)
+    return _problem(sampler, 2, (1, 9))
 
 
 def _coincidence(sampler: Sampler, args: Args) -> Args:
@@ -185,11 +195,17 @@ def draw_table(sampler: Sampler) -> Args:
 
 
 def draw_many(sampler: Sampler) -> Args:
-    """Over a thousand observations, sorted by their predictors, with hundreds in a cell."""
+    """Over a thousand observations, sorted by their predictors, with hundreds in a cell.
+
+    Or half as many, with a category that has under 1% of them.
+    """
     sampler.at_most(1)
     sampler.shape = replace(sampler.shape, widths=(2, 2), categories=("A", "B", "C"), baseline="B")
     args = _problem(sampler, 3, (40, 130))
-    args["counts"][-1, 0] += 260
+    if sampler.in_rotation("rare category", [False, True]):
+        args["counts"] = np.column_stack([args["counts"][:, :2].clip(60, 90), [1, 1, 1]])
+    else:
+        args["counts"][-1, 0] += 260
     return args
 
 
@@ -295,7 +311,7 @@ CHECKS = [
     Sampled(FIT, _PARTS, draw, share=0.3, tiers=("dyadic", "full")),
     *(Sampled(FIT, form, partial(draw, form=form), 0.1, ("dyadic", "full")) for form in FORMS),
     *(Sampled(FIT, name, tier, 0.1, ("dyadic",)) for name, tier in _TIERS.items()),
-    Sampled(FIT, "many-rows", draw_many, 0.02, ("dyadic",)),
+    Sampled(FIT, "many-rows", draw_many, 0.03, ("dyadic",)),
     Sampled(FIT, "far-point", draw_far_point, 0.05, ("dyadic",)),
     Sequel(FIT, draw_table, 0.15),
     Refusal(FIT, "mismatch", draw_to_spoil, MISMATCHED),

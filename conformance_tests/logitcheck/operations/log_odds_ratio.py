@@ -36,7 +36,11 @@ def draw(sampler: Sampler, singular: bool = False) -> Args:
     point, versus = sampler.points(2)
     if sampler.special(0.06):
         versus = point
-    match sampler.style("any", 8, ["one predictor", "one predictor", "one logit", "origin"]):
+    styles = ["one predictor", "one predictor", "one logit", "origin", "unit step", "unit step"]
+    match sampler.style("any", 9, styles):
+        case "unit step" if sampler.tier in ("dyadic", "patterned"):
+            step = sampler.in_rotation("step", [1, -1])
+            versus = [np.append(z[:-1], z[-1] + step) for z in point]
         case "one predictor":
             versus = [np.append(z[:-1], z0[-1]) for z, z0 in zip(point, versus, strict=True)]
         case "one logit" if not sampler.shape.shared:

@@ -22,7 +22,7 @@ from .coding import coded
 
 _MAX_CONDITION = 1e4
 _MAX_RELATIVE_BOUND = 0.05
-_CLEAR_MARGIN = 0.02
+_CLEAR_MARGIN, _LEAST_MISS = 0.02, 1e-3
 
 
 @lru_cache(maxsize=4)
@@ -65,7 +65,7 @@ def _is_clearly_invalid(source: Array, target: Array) -> bool:
     if min(np.linalg.matrix_rank(source), np.linalg.matrix_rank(target)) < source.shape[1]:
         return True
     residual = source @ np.linalg.lstsq(source, target)[0] - target
-    return bool(np.abs(residual).max() > _CLEAR_MARGIN * np.abs(target).max())
+    return bool(np.abs(residual).max() > max(_CLEAR_MARGIN * np.abs(target).max(), _LEAST_MISS))
 
 
 REPARAMETERIZATION = Operation(
@@ -161,6 +161,10 @@ def _stray_row(at: int) -> Callable[[Args], Args]:
 DEFICIENT = [
     Spoiler("both designs repeat a column", _changing(_repeat_column, "source", "target")),
     Spoiler("both designs have a column of zeros", _changing(_add_zeros, "source", "target")),
+    Spoiler(
+        "the designs are equal, and repeat a column",
+        lambda args: dict.fromkeys(("source", "target"), _repeat_column(args["source"])),
+    ),
     Spoiler("the source repeats a column", _changing(_last_is_first, "source")),
     Spoiler("the target repeats a column", _changing(_last_is_first, "target")),
     Spoiler(

@@ -57,7 +57,7 @@ def _snippet(exchange: Exchange, launch: Launch, grade: Grade) -> str:
         imports = (
             "from fractions import Fraction" if arithmetic == "exact" else "import numpy as np"
         )
-        call = f"{imports}\n{operation}(\n{listed})"
+        call = f"{imports}\n{operation}(  # With those arguments that it takes.\n{listed})"
     else:
         request = request_line(1, operation, to_json(args)).decode().strip()
         piped = f"printf '%s\\n' {shlex.quote(request)} | {shlex.join(launch.arguments())}"

@@ -47,14 +47,14 @@ def is_local(claim: Claim) -> bool:
     return bool(len(away) > 3 and wrong <= max(1, len(away) / 4))
 
 
-def unrecognised(slope: Slope, covariance: Placed | None) -> Finding:
+def unrecognised(slope: Slope, truth: numeric.Fit, covariance: Placed | None) -> Finding:
     """What can still be said. An optimizer climbs from 0, and reports its own covariance."""
     claim = slope.claim
     if is_local(claim):
         return Finding(None, "The other coefficients are right.")
     at_zero = -slope.counts.sum() * np.log(slope.counts.shape[1])
     if slope.log_likelihood < at_zero * (1 + 1e-9) or (
-        covariance and _is_of_other_data(covariance, slope)
+        covariance and _is_of_other_data(covariance, slope, truth)
     ):
         return Finding(None, "Check that the rows, weights and labels are those that were fitted.")
     said = "The likelihood still rises from here, as when an optimizer stops early."
@@ -63,10 +63,13 @@ def unrecognised(slope: Slope, covariance: Placed | None) -> Finding:
     return Finding("not-converged", said)
 
 
-def _is_of_other_data(covariance: Placed, slope: Slope) -> bool:
+def _is_of_other_data(covariance: Placed, slope: Slope, truth: numeric.Fit) -> bool:
     """A share s of the rows changes every variance by s, and moves each estimate by √s SE."""
     changes = covariance.values.diagonal() / slope.covariance.diagonal() - 1
-    share, moved = np.median(changes), 2 * slope.shortfall / len(changes)
+    share, moved = (
+        np.median(changes),
+        2 * (truth.log_likelihood - slope.log_likelihood) / len(changes),
+    )
     is_even = abs(share) > STANDARD_ERRORS and (changes * share > 0).all()
     return bool(not -1 / 3 < share < 1 / 2 or (is_even and 1 / 5 < moved / abs(share) < 5))
 

@@ -45,7 +45,7 @@ def _away(values: Array, slack: Array, slope: Slope) -> float:
 
 
 def _suspects(slope: Slope, variances: Array) -> Iterator[tuple[Finding, Array]]:
-    claim, sigma, information = slope.claim, slope.covariance, slope.information()
+    claim, sigma, information = slope.claim, slope.covariance, slope.information
     study = claim.study
     for order in _orders(slope, variances):
         said = "The right entries are stacked in another order than the coefficients."
@@ -80,8 +80,8 @@ def _suspects(slope: Slope, variances: Array) -> Iterator[tuple[Finding, Array]]
     totals = study.counts.sum(axis=1)
     unweighted = Finding("weights-ignored", "The covariance leaves out the weights.")
     if (totals != 1).any():
-        yield unweighted, slope.inverse(slope.information(study.unweighted.sum(axis=1)))
-        yield unweighted, slope.inverse(slope.information(np.ones(len(totals))))
+        yield unweighted, slope.inverse(slope.information_for(study.unweighted.sum(axis=1)))
+        yield unweighted, slope.inverse(slope.information_for(np.ones(len(totals))))
         said = "The weights were scaled to a mean or a sum of 1, not taken as counts."
         yield Finding("weights-rescaled", said), sigma * totals.mean()
         yield Finding("weights-rescaled", said), sigma * totals.sum()

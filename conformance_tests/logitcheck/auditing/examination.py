@@ -65,17 +65,15 @@ class Examination:
         ]
         return both or list(fitting.values())
 
-    def _likeliest_first(self, nearest: list[Claim], truth: numeric.Estimates) -> list[Claim]:
+    def _likeliest_first(self, nearest: list[Claim], truth: numeric.Fit) -> list[Claim]:
         """Far from the maximum, an odd order of numbered logits can be nearest by chance."""
         usual = list(filter(self._has_a_place, usual_claims(nearest[0], truth)))
         if not usual:
             return nearest
-        best = min(usual, key=lambda claim: Slope(claim).shortfall)
-        return (
-            nearest
-            if Slope(nearest[0]).shortfall < Slope(best).shortfall / 10
-            else [best, *nearest]
+        own, *others = (
+            truth.log_likelihood - Slope(c).log_likelihood for c in (nearest[0], *usual)
         )
+        return nearest if own < min(others) / 10 else [usual[others.index(min(others))], *nearest]
 
     def _has_a_place(self, claim: Claim) -> bool:
         with suppress(CannotCheck):

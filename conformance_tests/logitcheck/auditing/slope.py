@@ -7,7 +7,6 @@ from itertools import combinations
 import numpy as np
 from scipy.optimize import lsq_linear
 
-from logitcheck_reference import numeric
 from logitcheck_reference.structure import Array, likelihood
 
 from ..exports.claim import Claim
@@ -27,10 +26,13 @@ class Slope:
         self.claim, self.counts = claim, claim.study.counts
         self.probabilities = claim.estimates().probabilities(claim.blocks).values
         self.score = likelihood.score(claim.model, claim.blocks, self.probabilities, self.counts)
-        self.log_likelihood = self._log_likelihood(self.probabilities)
+        self.log_likelihood = float((self.counts * np.log(self.probabilities + 1e-300)).sum())
 
-    def information(self, totals: Array | None = None) -> Array:
-        trials = self.counts.sum(axis=1) if totals is None else totals
+    @cached_property
+    def information(self) -> Array:
+        return self.information_for(self.counts.sum(axis=1))
+
+    def information_for(self, trials: Array) -> Array:
         return np.asarray(
             sum(
                 likelihood.information(
@@ -48,17 +50,7 @@ class Slope:
 
     @cached_property
     def covariance(self) -> Array:
-        return self.inverse(self.information())
-
-    @property
-    def shortfall(self) -> float:
-        """How far the log-likelihood is below its maximum."""
-        claim = self.claim
-        best = numeric.Estimates.trusting(claim.model, claim.true_values, None)
-        return self._log_likelihood(best.probabilities(claim.blocks).values) - self.log_likelihood
-
-    def _log_likelihood(self, probabilities: Array) -> float:
-        return float((self.counts * np.log(probabilities + 1e-300)).sum())
+        return self.inverse(self.information)
 
     def outer_products(self, counts: Array) -> Array:
         """The sum, over single observations, of the square of each one's score."""
@@ -83,7 +75,7 @@ class Slope:
         if comparison.worst > _MOST_SHORT:
             return False
         # Of the values that round to the exported ones, those near the maximum are judged.
-        information = self.information()
+        information = self.information
         step = _least(information, claim.values - claim.true_values, claim.slack)
         gain = _STALLED_GAIN if comparison.worst <= _STALLED_SHORT else _RELATIVE_GAIN
         return bool(
@@ -108,7 +100,7 @@ class Slope:
 
     def penalty(self, closeness: float) -> str | None:
         """The penalty whose pull balances the score, to this share of the distance."""
-        claim, information = self.claim, self.information()
+        claim, information = self.claim, self.information
         room = claim.slack + closeness * of_coefficients(claim).worst * claim.errors
         rounding = np.sqrt(information.diagonal() @ claim.slack**2)
         rare = closeness <= CLOSE

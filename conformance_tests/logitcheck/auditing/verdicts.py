@@ -37,7 +37,7 @@ def placed(covariance: Covariance, claim: Claim) -> Placed:
 
 
 def judge_coefficients(
-    nearest: list[Claim], truth: numeric.Estimates, covariance: Covariance | None
+    nearest: list[Claim], truth: numeric.Fit, covariance: Covariance | None
 ) -> tuple[Claim, Result]:
     """Also the reading that the verdict rests on."""
     claim = nearest[0]
@@ -57,7 +57,7 @@ def judge_coefficients(
         return claim, unjudged("coefficients", doubt)
     else:
         finding = coefficient_faults.unrecognised(
-            slope, placed(covariance, claim) if covariance else None
+            slope, truth, placed(covariance, claim) if covariance else None
         )
     return claim, _result("coefficients", of_coefficients(claim), claim, finding, verdict)
 

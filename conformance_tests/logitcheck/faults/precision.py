@@ -68,12 +68,12 @@ def _looks_rounded(q: Asked, actual: Fields, right: Fields) -> bool | None:
     wrong, true = _flat(actual, actual), _flat(right, actual)
     wrong, true = wrong[np.isfinite(true)], true[np.isfinite(true)]
     error = np.abs(wrong - true) - 1e-13 * np.abs(true)
+    # Past nine digits, the candidate's own rounding errors can be the larger part.
+    own = 1e-9 * np.abs(true).max(initial=0)
     for places in range(2, 16):
         ends = (np.abs(wrong.round(places) - wrong) <= 1e-15 * np.abs(wrong)).all()
         if ends and places < 13 and (error <= 0.501 * 10.0**-places).all():
             return True if wrong[error > 0].any() else None
-        # Past nine digits, the candidate's own rounding errors can be the larger part.
-        own = 1e-9 * np.abs(true).max(initial=0)
         close = (error <= 0.501 * 10.0 ** (1 - places) * np.abs(true) + own).all()
         if close and (_significant(wrong, places) == wrong).all():
             return True

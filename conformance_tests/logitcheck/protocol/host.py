@@ -116,7 +116,7 @@ def _plain(value: Any) -> Any:
     for method in ("toarray", "to_numpy"):
         if hasattr(value, method):
             return getattr(value, method)()
-    if hasattr(value, "dtype") and value.dtype in (bool, "longdouble"):
+    if hasattr(value, "dtype") and value.dtype == "longdouble":
         return value.astype(float)
     if hasattr(value, "tolist"):
         return value.tolist()

@@ -185,6 +185,7 @@ def exports(pool: ProcessPoolExecutor, _: int) -> Iterable[str]:
         if each.said != each.fault:
             print(f"       {each.name} ({each.fault or 'right'}): {each.said or each.status}")
     yield from (f"accused {each.name}" for each in cases if each.status == 1 and not each.fault)
+    yield from (f"missed {each.name}" for each in cases if each.status == 0 and each.fault)
 
 
 PARTS = {"catalogue": catalogue, "blind": written_blind, "right": right, "audit": exports}

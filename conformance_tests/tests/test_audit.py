@@ -196,3 +196,14 @@ def test_a_lasso_whose_zeros_are_not_exact_is_named(anes):
     fit = model.fit_regularized(alpha=8, trim_mode="off", disp=0)
     assert 0 < fit.params.abs().min(axis=None) < 1e-6
     assert faults(audit(anes[0], FORMULA, fit.params)) == ["hidden-penalty"]
+
+
+@pytest.mark.parametrize("factor", [-1, 0, 10])
+def test_one_bad_coefficient_does_not_hide_an_unusual_baseline(anes, factor):
+    data = anes[0].assign(PID=anes[0]["PID"].map("ABCDEFG".__getitem__))
+    design = sm.add_constant(data[["selfLR", "age", "income"]])
+    response = pd.Series(pd.Categorical(data["PID"], list("DABCEFG")))
+    table = sm.MNLogit(response, design).fit(disp=0).params.copy()
+    table.iloc[1, 5] *= factor
+    report = audit(data, FORMULA, table)
+    assert (report.reading.baseline, report.results[0].failed, faults(report)) == ("D", 1, [None])

@@ -197,3 +197,8 @@ def test_fifteen_digits_are_one_problem(check):
     names = ("design", "coding", "contrast", "recode", "wald")
     report = check(**{name: rounding(getattr(reference, name)) for name in names})
     assert [problem.diagnosis for problem in report.problems] == ["output-rounded"]
+
+
+def test_a_coincidence_that_a_sequel_repeats_confirms_nothing(check):
+    report = check(lambda: blind("no_change_judged_from_first_logit"), only=["log_odds_ratio"])
+    assert {problem.diagnosis for problem in report.problems} == {None}

@@ -246,10 +246,11 @@ def test_what_is_not_needed_is_not_loaded(tmp_path, arguments, unloaded):
 
 def test_csv_keeps_a_label_as_it_is_but_for_control_characters(cli, tmp_path):
     joined = "می\u200cروم"
-    (tmp_path / "d.csv").write_text(f"y,n\n{joined},3\n\x1b[2Jb,4\nc,5\n")
+    (tmp_path / "d.csv").write_text(f"y,n\n{joined},3\n\x1b[2Jb,4\nc,5\n\u202ed,6\n")
     done = cli("pairs", "d.csv", "--formula", "y ~ 1", "--weights", "n", "--format", "csv")
     assert {row["a"] for row in csv.DictReader(io.StringIO(done.stdout))} == {
         joined,
         r"\x1b[2Jb",
+        r"\u202ed",
         "c",
     }

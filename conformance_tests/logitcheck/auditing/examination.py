@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+import numpy as np
+
 from logitcheck_reference import numeric
 
 from ..data.names import listed
@@ -14,6 +16,7 @@ from ..exports.coefficients import AnotherModel, read_coefficients
 from ..exports.covariance import Covariance
 from ..exports.frame import Frame
 from ..exports.labels import Labels
+from ..judging.precision import STANDARD_ERRORS
 from ..reports.report import Status
 from .comparison import of_coefficients, of_covariance
 from .report import Audit, Conclusion, Result
@@ -67,6 +70,8 @@ class Examination:
 
     def _likeliest_first(self, nearest: list[Claim], truth: numeric.Fit) -> list[Claim]:
         """Far from the maximum, an odd order of numbered logits can be nearest by chance."""
+        if np.median(of_coefficients(nearest[0]).away) <= STANDARD_ERRORS:
+            return nearest  # Most coefficients are right, which is no chance.
         usual = list(filter(self._has_a_place, usual_claims(nearest[0], truth)))
         if not usual:
             return nearest

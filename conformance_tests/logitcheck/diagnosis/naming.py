@@ -11,7 +11,7 @@ import numpy as np
 from logitcheck_reference.structure import Array
 
 from ..cases.case import Case
-from ..checks import Identity, Sampled, Worked
+from ..checks import Identity, Sampled, Sequel, Worked
 from ..checks.check import Check
 from ..faults import FAULTS, Asked, Fault, Form
 from ..faults.fault import Refuses, Signature
@@ -237,7 +237,10 @@ def _best(
 
 
 def _source_of_cases(check: Check) -> Check:
-    """Examples have no fresh cases, and an identity's are not judged one by one."""
-    if isinstance(check, Worked | Identity):
+    """Examples have no fresh cases, and an identity's are not judged one by one.
+
+    A sequel's are so alike that one coincidence would count as many.
+    """
+    if isinstance(check, Worked | Identity | Sequel):
         return next(c for c in CHECKS if isinstance(c, Sampled) and c.operation is check.operation)
     return check

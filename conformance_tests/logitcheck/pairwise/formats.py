@@ -16,6 +16,8 @@ from ..reports.text import safe
 from .odds import FIELDS, Odds
 
 PAIRS_FORMAT = 1
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+"""With the characters that break a line or reverse text in a terminal."""
 
 
 def one_line(text: str) -> str:
@@ -79,7 +81,7 @@ def as_csv(odds: Odds) -> str:
 
 def _without_controls(text: str) -> str:
     """Joiners, which Persian and emoji need, stay, so that a label still matches the data's."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda control: one_line(control[0]), text)
+    return _CONTROL.sub(lambda control: one_line(control[0]), text)
 
 
 def as_json(odds: Odds) -> str:
